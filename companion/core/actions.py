@@ -1,6 +1,7 @@
 """The registry entry for something that a player can do. It feeds keys, menus, completion and help."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -71,7 +72,7 @@ class Action(Struct, frozen=True):
 def unit_option(play: Play, unit: Unit) -> Option:
     """The acting gang's units come first, then other gangs'. The dead are found only by name."""
     rank = (0 if unit.alive else UNLISTED) + (unit.gang != play.gang_id)
-    return Option(unit.name, unit_detail(play, unit), rank=rank)
+    return Option(unit.name, rank=rank, explain=partial(unit_detail, play, unit))
 
 
 def unit_detail(play: Play, unit: Unit) -> str:

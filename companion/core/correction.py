@@ -7,16 +7,17 @@ from msgspec.structs import replace
 
 from companion.core.actions import Action
 from companion.core.differences import differences
+from companion.core.entries import Gist
 from companion.core.errors import Impossible, Refusal
 from companion.core.events import evolve
+from companion.core.reads import Gap
 from companion.core.records import LOST, Entry
 from companion.core.ruleset import Ruleset
-from companion.core.run import Asked, Hand, Request, Result, run
+from companion.core.run import REPLAY, Asked, Hand, Request, Result, run
 from companion.core.state import Campaign
 from companion.core.timeline import CHECKPOINT, Timeline
 
 Kind = Literal["fix", "strike", "insert"]
-_SILENT = Hand(traces=False)
 _MOST_SAID = 12
 
 
@@ -38,7 +39,9 @@ class Rework:
         self.set_aside: list[Entry] = []
         self.notes: list[str] = []
         self._inserted: Entry | None = None
-        self._old = self.start, self.campaign
+        self._old = self.campaign
+        self._gap = Gap(self.campaign)
+        self._reran: list[int] = []
         self._begun = False
 
     def _refuse_unless_open(self) -> None:
@@ -71,24 +74,34 @@ class Rework:
         if not self._begun:
             self._begin(first or hand)
             self._begun = True
-            self._stop_if_healed()
-        entries, undone = self.timeline.entries, self.timeline.undone
-        end = min(len(entries), self.place + most)
-        while self.place < end:
-            entry = entries[self.place]
-            if entry.n not in undone and entry.status != "struck" and not entry.corrects:
-                self.asking = entry.n
-                self._follow(entry, hand)
+            self._gap.measure(self._old, self.campaign)
+        timeline, gap = self.timeline, self._gap
+        for gist in timeline.entries.gists(self.place, self.place + most):
+            if not gap.fields:
+                # The state is again what it was, so no later entry can differ.
+                self.campaign, self.place = timeline.campaign, len(timeline.entries)
+                break
+            if gist.n not in timeline.undone and gist.status != "struck" and not gist.corrects:
+                self._step(gist, hand)
             self.place += 1
             if self.place % CHECKPOINT == 0:
-                self._stop_if_healed()
-        return self.place == len(entries)
+                gap.measure(self._old, self.campaign)
+        return self.place == len(timeline.entries)
 
-    def _stop_if_healed(self) -> None:
-        """Once the state is again what it was, no later entry can differ."""
-        timeline = self.timeline
-        if len(self.requests) <= 1 and self.campaign == timeline.before(self.place):
-            self.campaign, self.place = timeline.campaign, len(timeline.entries)
+    def _step(self, gist: Entry | Gist, hand: Hand) -> None:
+        """The same events cannot widen the gap, so it is measured only after an entry that had to be run."""
+        reads = None if self.timeline.reran.get(gist.n) else gist.reads
+        touched = reads is None or self._gap.meets(reads) or not self._keep(gist)
+        before = self.campaign
+        if touched:
+            self.asking, changes = gist.n, len(self.changes)
+            self._follow(self.timeline.entries[self.place], hand)
+            if reads is not None and len(self.changes) == changes:
+                self._reran.append(gist.n)
+        if not gist.status:
+            self._old = evolve(self._old, gist.events)
+        if touched and (gist.events or self.campaign is not before):
+            self._gap.measure(self._old, self.campaign)
 
     def _begin(self, hand: Hand) -> None:
         if self.kind == "strike":
@@ -100,6 +113,7 @@ class Rework:
                 self._inserted = result.entry
                 return
             self._change(self.target, result.entry)
+        self._old = self.timeline.fold(self._old, self.place, self.place + 1)
         self.place += 1
 
     def _run(self, campaign: Campaign, n: int, request: Request, hand: Hand) -> Result:
@@ -107,7 +121,7 @@ class Rework:
 
     def _try(self, campaign: Campaign, entry: Entry) -> Result | Asked | Refusal:
         try:
-            return self._run(campaign, entry.n, Request.again(entry), _SILENT)
+            return self._run(campaign, entry.n, Request.again(entry), REPLAY)
         except (Asked, Refusal) as stopped:
             return stopped
 
@@ -119,26 +133,17 @@ class Rework:
         elif isinstance(new, Result) and new.entry.events == entry.events:
             self.campaign = new.campaign
             if _words(new.entry) != _words(entry):
-                old = self._try(self._old_state(), entry)
+                old = self._try(self._old, entry)
                 if not isinstance(old, Result) or _words(old.entry) != _words(new.entry):
                     self._change(entry, new.entry)
-        elif not (_agree(new, self._try(self._old_state(), entry)) and self._keep(entry)):
+        elif not (_applies(self.campaign, entry) and _agree(new, self._try(self._old, entry)) and self._keep(entry)):
             self._take(entry, hand, new if isinstance(new, Result) else None)
 
-    def _old_state(self) -> Campaign:
-        place, campaign = self._old
-        far = self.place - place > CHECKPOINT
-        campaign = self.timeline.before(self.place) if far else self.timeline.fold(campaign, place, self.place)
-        self._old = self.place, campaign
-        return campaign
-
-    def _keep(self, entry: Entry) -> bool:
-        """The rules have changed since, but the correction did not touch this entry."""
-        try:
-            self.campaign = evolve(self.campaign, entry.events)
-        except Impossible:
-            return False
-        return True
+    def _keep(self, entry: Entry | Gist) -> bool:
+        """The correction did not touch this entry, so it keeps its events if they still apply."""
+        if after := _applies(self.campaign, entry):
+            self.campaign = after
+        return after is not None
 
     def _take(self, entry: Entry, hand: Hand, result: Result | None = None) -> None:
         try:
@@ -157,8 +162,8 @@ class Rework:
             self.set_aside.append(self.changes[-1])
 
     def _change(self, entry: Entry, version: Entry) -> None:
-        version = replace(version, at=entry.at, before=entry.before, changes=())
-        if version != replace(entry, changes=()):
+        version = replace(version, at=entry.at, before=entry.before, changes=(), reads=None, reran=())
+        if version != replace(entry, changes=(), reads=None, reran=()):
             self.changes.append(version)
 
     def differences(self) -> list[str]:
@@ -168,15 +173,29 @@ class Rework:
         """The finished correction, as one record."""
         n, changes = self.target.n, tuple(self.changes)
         if self._inserted:
-            return replace(self._inserted, before=n, changes=changes)
+            return replace(self._inserted, before=n, changes=changes, reran=tuple(self._reran))
         if not changes:
             raise Refusal(f"That leaves entry {n} as it is.")
         said = self.differences()
         said[_MOST_SAID:] = ["and more"] if said[_MOST_SAID:] else []
         title = f"Entry {n} {'struck' if self.kind == 'strike' else 'corrected'}"
         return Entry(
-            n=self.n, verb=self.kind, gang=self.target.gang, title=title, said=tuple(said), corrects=n, changes=changes
+            n=self.n,
+            verb=self.kind,
+            gang=self.target.gang,
+            title=title,
+            said=tuple(said),
+            corrects=n,
+            changes=changes,
+            reran=tuple(self._reran),
         )
+
+
+def _applies(campaign: Campaign, entry: Entry | Gist) -> Campaign | None:
+    try:
+        return evolve(campaign, entry.events)
+    except Impossible:
+        return None
 
 
 def _words(entry: Entry) -> object:

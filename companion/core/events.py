@@ -28,19 +28,24 @@ class _HolderEvent(_Event, frozen=True):
     def apply(self, campaign: Campaign) -> Campaign:
         id = self.holder
         if battle := campaign.battles.get(id):
-            return replace(campaign, battles={**campaign.battles, id: self.changed(battle)})
+            return replace(campaign, battles=_with(campaign.battles, self.changed(battle)))
         if unit := campaign.units.get(id):
             return _with_unit(campaign, self.changed(unit))
         if gang := campaign.gangs.get(id):
-            return replace(campaign, gangs={**campaign.gangs, id: self.changed(gang)})
+            return replace(campaign, gangs=_with(campaign.gangs, self.changed(gang)))
         model, unit = self.changed(campaign.figure(id)), campaign.unit_of(id)
         return _with_unit(campaign, replace(unit, models=tuple(model if m.id == id else m for m in unit.models)))
 
 
+def _with(table: dict[Id, Any], *holders: Holder) -> dict[Id, Any]:
+    table = table.copy()
+    for holder in holders:
+        table[holder.id] = holder
+    return table
+
+
 def _with_unit(campaign: Campaign, unit: Holder) -> Campaign:
-    units: dict[Id, Any] = campaign.units.copy()
-    units[unit.id] = unit
-    return replace(campaign, units=units)
+    return replace(campaign, units=_with(campaign.units, unit))
 
 
 def _without(items: tuple[Item, ...], id: Id, noun: str) -> tuple[Item, ...]:
@@ -64,7 +69,7 @@ class Added(_Event, frozen=True, tag="added"):
     def apply(self, campaign: Campaign) -> Campaign:
         match self.new:
             case Gang() as gang:
-                return replace(campaign, gangs={**campaign.gangs, gang.id: gang})
+                return replace(campaign, gangs=_with(campaign.gangs, gang))
             case Unit() as unit:
                 _gang(campaign, unit.gang)
                 return _with_unit(campaign, unit)
@@ -72,8 +77,8 @@ class Added(_Event, frozen=True, tag="added"):
                 squad = campaign.unit_of(model.id)
                 return _with_unit(campaign, replace(squad, models=(*squad.models, model)))
             case Battle() as battle:
-                gangs = campaign.gangs | {id: replace(_gang(campaign, id), battle=battle.id) for id in battle.gangs}
-                known = {**campaign.battles, battle.id: battle}
+                gangs = _with(campaign.gangs, *(replace(_gang(campaign, id), battle=battle.id) for id in battle.gangs))
+                known = _with(campaign.battles, battle)
                 battles = {gang.battle: known[gang.battle] for gang in gangs.values() if gang.battle}
                 return replace(campaign, gangs=gangs, battles=battles)
 
@@ -180,7 +185,7 @@ class Clocked(_Event, frozen=True, tag="clocked"):
             ended = ("@phase", "@turn")
         counters = {key: count for key, count in battle.counters.items() if not key.endswith(ended)}
         moved = replace(battle, round=self.round, turn=self.turn, phase=self.phase, counters=counters)
-        return replace(campaign, battles={**campaign.battles, battle.id: moved})
+        return replace(campaign, battles=_with(campaign.battles, moved))
 
 
 class Owed(_Event, frozen=True, tag="owed"):
@@ -207,7 +212,7 @@ class Allowed(_Event, frozen=True, tag="allowed"):
     def apply(self, campaign: Campaign) -> Campaign:
         gang = _gang(campaign, self.gang)
         allowed = (*(rule for rule in gang.allowed if rule != self.rule), self.rule)[-12:]
-        return replace(campaign, gangs={**campaign.gangs, gang.id: replace(gang, allowed=allowed)})
+        return replace(campaign, gangs=_with(campaign.gangs, replace(gang, allowed=allowed)))
 
 
 class Opted(_Event, frozen=True, tag="opted"):

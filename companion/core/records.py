@@ -2,11 +2,13 @@
 
 from typing import Literal
 
+import msgspec
+
 from companion.core.events import Event
 from companion.core.state import Data, Id
 from companion.core.steps import Answer
 
-FORMAT = 1
+FORMAT = 2
 LOST = "lost"
 
 
@@ -25,6 +27,7 @@ class Entry(Data, frozen=True, kw_only=True, tag_field="is", tag="entry"):
     A correction is an entry too. It names the entry that it `corrects`, and `changes` holds the new
     version of each entry that it altered. A forgotten action is placed `before` another. `spare`
     answers were needed once, and may be again. `why` says why the entry was set aside.
+    `reads` is what its rule read of the campaign. That no longer holds for those that a correction `reran`.
     """
 
     n: int
@@ -42,6 +45,8 @@ class Entry(Data, frozen=True, kw_only=True, tag_field="is", tag="entry"):
     before: int = 0
     corrects: int = 0
     changes: "tuple[Entry, ...]" = ()
+    reads: dict[Id, int] | None = None
+    reran: tuple[int, ...] = ()
 
     @property
     def rolls(self) -> list[Answer]:
@@ -68,6 +73,7 @@ class Redo(Data, frozen=True, kw_only=True, tag_field="is", tag="redo"):
 
 
 Record = Entry | Undo | Redo
+decode = msgspec.json.Decoder(Record).decode
 
 
 def roll_parts(answer: Answer, place: int = 0) -> tuple[str, str]:

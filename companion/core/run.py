@@ -1,15 +1,17 @@
 """The driver: it runs an action's procedure, and finds an answer for each step."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.core.actions import UNIT, Action
-from companion.core.errors import Impossible, Paused, Refusal, Unfit
+from companion.core.errors import Impossible, Paused, Refusal, Unfit, guarded
 from companion.core.names import counted, listed
 from companion.core.play import Play
+from companion.core.reads import Fields, shortened, watched
 from companion.core.records import Entry
 from companion.core.repeat import Each, Once, Outcome, in_lockstep
 from companion.core.rolls import Leftover, Thrown
@@ -54,12 +56,15 @@ class Hand(Struct, frozen=True):
     """Who answers what a request leaves out. Dice are rolled with `die`, if there is one.
 
     `asks` says which steps that have a default are put to the player all the same. Unless it
-    `traces`, steps that take their defaults are left out of what was met, which makes replay quicker.
+    `traces`, steps that take their defaults are left out of what was met, and there are no notes.
     """
 
     die: Die | None = None
     asks: Literal["none", "most", "all"] = "none"
     traces: bool = True
+
+
+REPLAY = Hand(traces=False)
 
 
 class Met(NamedTuple):
@@ -106,7 +111,7 @@ class _Run:
         self.spent: set[str] = set()
         self.outlook: Outcome[Any] | None = None
         self.own = f"{play.n}."
-        self.earlier = play.campaign.todos
+        self.before = play.campaign
 
     def drive(self, procedure: Procedure[Any]) -> object:
         value: object = None
@@ -164,7 +169,7 @@ class _Run:
         if not self.action.after:
             return []
         play = self.play
-        first = [t.name for t in self.earlier if t.gang == play.gang_id and t.verb in self.action.after]
+        first = [t.name for t in self.before.todos if t.gang == play.gang_id and t.verb in self.action.after]
         return [f"This could change with what is still to do: {listed(first, 'and')}."] if first else []
 
     def notes(self) -> list[str]:
@@ -199,4 +204,14 @@ def run(
         allowed=tuple(play.breaches),
         spare=tuple([answer for answer in running.recorded.values() if answer.by != "default"]),
     )
-    return Result(entry, play.campaign, running.notes(), running.met, play.subject)
+    return Result(entry, play.campaign, running.notes() if hand.traces else [], running.met, play.subject)
+
+
+def reads_of(game: Ruleset, actions: Mapping[str, Action], campaign: Campaign, entry: Entry) -> Fields | None:
+    """What an entry's rule reads of the campaign, or None if it does not run the same when watched."""
+    read: Fields = {}
+    with suppress(Refusal, Paused), guarded():
+        again = run(game, actions, watched(campaign, read), entry.n, Request.again(entry), REPLAY).entry
+        if (again.events, again.title, again.said) == (entry.events, entry.title, entry.said):
+            return shortened(read, campaign)
+    return None

@@ -19,6 +19,7 @@ Procedure = Generator["Step[Any]", object, T]
 UNLISTED = 9
 MOST = 1_000_000
 NONE = "none"
+FIRST = "the first listed"
 
 
 class Answer(Data, frozen=True, kw_only=True):
@@ -104,6 +105,7 @@ class Option(Struct, frozen=True):
     """How one choice is shown and named. `barred` is the rule that choosing it would break.
 
     Lower ranks are listed and matched first; from UNLISTED up, an option is only found by typing.
+    `explain` gives a detail that reads more of the campaign, and is called only when options are listed.
     """
 
     label: str
@@ -112,6 +114,7 @@ class Option(Struct, frozen=True):
     barred: str = ""
     rank: int = 0
     page: str = ""
+    explain: Callable[[], str] | None = None
 
 
 def by_name(thing: object) -> Option:
@@ -140,6 +143,7 @@ class Among(Step[T], Generic[T, V]):
 
     def options(self) -> list[tuple[str, Option]]:
         described = [(key, self.describe(thing)) for key, thing in self.among.items()]
+        described = [(key, replace(o, detail=o.explain()) if o.explain else o) for key, o in described]
         return sorted(described, key=lambda pair: pair[1].rank)
 
     def find(self, text: str, options: list[tuple[str, Option]], *, whole: bool = False) -> str | None:
@@ -185,7 +189,7 @@ class Among(Step[T], Generic[T, V]):
 
 
 class Choose(Among[T, T]):
-    """One of several things. `default` is a key. The app's list opens on `likely`, if that is given."""
+    """One of several things. `default` is a key. The app's list opens on `likely`, a key or FIRST, if given."""
 
     default: str | None = None
     likely: str = ""
@@ -215,7 +219,7 @@ class Choose(Among[T, T]):
 
     @property
     def moot(self) -> bool:
-        return len(self.among) == 1 and not self.other
+        return not self.other and len(self.among) == 1
 
 
 class ChooseMany(Among[list[T], T]):

@@ -1,5 +1,8 @@
 """A campaign's entries in the order of the story, with undo, redo and corrections resolved."""
 
+from collections import Counter
+
+from companion.core.entries import Entries
 from companion.core.errors import Impossible, Refusal
 from companion.core.records import Entry, Record, Redo, Undo
 from companion.core.state import Campaign
@@ -16,18 +19,22 @@ class Broken(Refusal):
 
 
 class Timeline:
-    """`entries` holds the current version of each entry, undone ones too. States are folded on demand."""
+    """`entries` holds the current version of each entry, undone ones too. States are folded on demand.
+
+    `reran` counts the corrections that have run each entry again since its reads were recorded.
+    """
 
     def __init__(self, floor: int = 0) -> None:
         """Entries up to number `floor` cannot be undone."""
-        self.entries: list[Entry] = []
+        self.entries = Entries()
         self.undone: set[int] = set()
         self.earlier: dict[int, list[Entry]] = {}
+        self.reran = Counter[int]()
         self.revision = 0
         self._floor = floor
         self._places: dict[int, int] = {}
-        self._done: list[Entry] = []
-        self._redoable: list[Entry] = []
+        self._done: list[int] = []
+        self._redoable: list[int] = []
         self._checkpoints = [Campaign()]
         self._tip = 0, Campaign()
         self._looked_back = (0, 0), Campaign()
@@ -38,11 +45,11 @@ class Timeline:
 
     @property
     def to_undo(self) -> Entry | None:
-        return self._done[-1] if self._done else None
+        return self.entry(self._done[-1]) if self._done else None
 
     @property
     def to_redo(self) -> Entry | None:
-        return self._redoable[-1] if self._redoable else None
+        return self.entry(self._redoable[-1]) if self._redoable else None
 
     def place(self, n: int) -> int:
         if n not in self._places:
@@ -63,19 +70,20 @@ class Timeline:
         """Why the entry does not stand, or nothing if it does."""
         return "undone" if entry.n in self.undone else entry.status.replace("aside", "set aside")
 
-    def add(self, record: Record) -> None:
+    def add(self, record: Record, line: bytes = b"") -> None:
         """Take in the next line of the log. One that cannot follow is refused, and changes nothing."""
         if isinstance(record, Entry):
-            self._enter(record)
-        elif isinstance(record, Undo) and self._done and self._done[-1].n == record.target:
-            entry = self._done.pop()
-            self._redoable.append(entry)
+            self._enter(record, line)
+        elif isinstance(record, Undo) and self._done[-1:] == [record.target]:
+            entry = self.entry(self._done.pop())
+            self._redoable.append(entry.n)
             self.undone.add(entry.n)
             self._changed(self._places[entry.n])
+            self.reran.subtract(entry.reran)
             for version in entry.changes:
                 self._put(self.earlier[version.n].pop())
-        elif isinstance(record, Redo) and self._redoable and self._redoable[-1].n == record.target:
-            entry = self._redoable.pop()
+        elif isinstance(record, Redo) and self._redoable[-1:] == [record.target]:
+            entry = self.entry(self._redoable.pop())
             self.undone.remove(entry.n)
             self._changed(self._places[entry.n])
             self._do(entry)
@@ -85,36 +93,40 @@ class Timeline:
 
     def drop_from(self, n: int) -> None:
         """Forget an entry that does not fold, and all after it, so that what is left can still be shown."""
-        del self.entries[self.place(n) :]
+        del self.entries.kept[(end := self.place(n)) :]
         self._done, self._redoable, self.revision = [], [], self.revision + 1
-        self._places = {entry.n: place for place, entry in enumerate(self.entries)}
+        self._places = {number: place for number, place in self._places.items() if place < end}
 
-    def _enter(self, entry: Entry) -> None:
-        if entry.n != len(self.entries) + 1:
+    def _enter(self, entry: Entry, line: bytes) -> None:
+        kept = self.entries.kept
+        if entry.n != len(kept) + 1:
             raise Refusal(f"Entry {entry.n} stands where entry {self.next_n} should.")
         for version in entry.changes:
             self.place(version.n)
         if entry.before:
             start = self.place(entry.before)
-            self.entries.insert(start, entry)
-            self._places.update((self.entries[p].n, p) for p in range(start, len(self.entries)))
+            kept.insert(start, entry)
+            self._places = {n: place + (place >= start) for n, place in self._places.items()} | {entry.n: start}
             self._changed(start)
         else:
-            self._places[entry.n] = len(self.entries)
-            self.entries.append(entry)
+            self._places[entry.n] = len(kept)
+            # A correction can be too long to decode at each repaint.
+            kept.append(line if line and not entry.corrects else entry)
         self._redoable.clear()
         self._do(entry)
 
     def _do(self, entry: Entry) -> None:
         if entry.n > self._floor:
-            self._done.append(entry)
+            self._done.append(entry.n)
+        if entry.reran:
+            self.reran.update(entry.reran)
         for version in entry.changes:
             self.earlier.setdefault(version.n, []).append(self.entry(version.n))
             self._put(version)
 
     def _put(self, version: Entry) -> None:
         place = self._places[version.n]
-        self.entries[place] = version
+        self.entries.kept[place] = version
         self._changed(place)
 
     def _changed(self, place: int) -> None:
@@ -144,7 +156,7 @@ class Timeline:
 
     def fold(self, campaign: Campaign, start: int, end: int) -> Campaign:
         undone = self.undone
-        for entry in self.entries[start:end]:
+        for entry in self.entries.gists(start, end):
             if not entry.status and entry.n not in undone:
                 try:
                     for event in entry.events:

@@ -3,11 +3,13 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from companion.core.actions import Action
 from companion.core.book import Book
 from companion.core.errors import Refusal
 from companion.core.records import Entry, Redo, Undo
-from companion.core.run import Asked, Hand, Request, Result, run
+from companion.core.run import Asked, Hand, Request, Result, reads_of, run
 from companion.core.state import Campaign, Id
 from companion.core.timeline import Timeline
 from companion.session import games
@@ -83,7 +85,7 @@ class Session:
         """Run an action that will ask the player nothing, and save it."""
         with self.log.writing():
             result = self.attempt(request, hand)
-            self.log.append(result.entry)
+            self._save(result.entry)
         return result
 
     def commit(self, result: Result, seen: Campaign) -> Entry:
@@ -98,8 +100,13 @@ class Session:
                     raise Overtaken from None
                 if meant.events != entry.events:
                     raise Overtaken
-            self.log.append(entry)
+            self._save(entry)
         return entry
+
+    def _save(self, entry: Entry) -> None:
+        # Format 1 has no reads, and a log stays in its format so that every laptop that shares it can go on.
+        reads = reads_of(self.game, self.actions, self.campaign, entry) if self.log.header.format > 1 else None
+        self.log.append(replace(entry, reads=reads))
 
     def undo(self, *, watching: bool = False) -> Entry:
         """A player who is `watching` the log means the entry on screen, not one that has just arrived."""

@@ -11,11 +11,10 @@ from typing import BinaryIO
 import msgspec
 
 from companion.core.errors import Refusal
-from companion.core.records import FORMAT, Header, Record
+from companion.core.records import FORMAT, Header, Record, decode
 from companion.core.timeline import Broken, Timeline
 from companion.store import disk
 
-decode = msgspec.json.Decoder(Record).decode
 encode = msgspec.json.Encoder().encode
 UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
@@ -123,7 +122,7 @@ class LogFile:
             timeline = Timeline(header.recovered)
         for line in file:
             try:
-                timeline.add(decode(line))
+                timeline.add(decode(line), line)
             except (*UNREADABLE, Refusal) as error:
                 if line.strip():
                     start = file.tell() - len(line)
@@ -172,7 +171,7 @@ class LogFile:
         self.mend()
         data = (b"" if self._last.endswith(b"\n") else b"\n") + line + b"\n"
         disk.append(self.path, data)
-        self.timeline.add(saved)
+        self.timeline.add(saved, line)
         self._read, self._last = self._read + len(data), data
         self._seen = self._stamp()
         return saved

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from companion.core.errors import Impossible, Refusal
 from companion.core.events import evolve
 from companion.core.names import counted
-from companion.core.records import FORMAT, LOST, Entry, Header
+from companion.core.records import FORMAT, LOST, Entry, Header, decode
 from companion.core.state import Campaign
 from companion.core.timeline import Timeline
 from companion.store import disk, logfile
@@ -34,7 +34,7 @@ def _readable(lines: list[bytes]) -> Timeline:
     timeline = Timeline()
     for line in lines:
         try:
-            record = logfile.decode(line)
+            record = decode(line)
             if isinstance(record, Entry):
                 # A lost entry keeps its number, so that the ids of the others stay right.
                 for n in range(timeline.next_n, record.n if record.n - timeline.next_n < _LONGEST_GAP else 0):
@@ -63,7 +63,8 @@ def recover(path: Path, game: str = "") -> Recovered:
             campaign = campaign if entry.status else evolve(campaign, entry.events)
         except Impossible as error:
             entry, set_aside = replace(entry, status="aside", why=str(error)), set_aside + 1
-        entries.append(replace(entry, changes=()))
+        # What an entry read may have been changed by one that is lost.
+        entries.append(replace(entry, changes=(), reads=None, reran=()))
     records = [replace(header, recovered=len(entries)), *sorted(entries, key=lambda entry: entry.n)]
     names = (f"{path.stem} recovered{f' {copy}' if copy > 1 else ''}{SUFFIX}" for copy in range(1, 10_000))
     copy = next(path.with_name(name) for name in names if not path.with_name(name).exists())

@@ -1,7 +1,7 @@
 """The stages of an attack that the games share."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,8 +13,8 @@ from companion.core.errors import Impossible
 from companion.core.play import Play
 from companion.core.repeat import each, once
 from companion.core.rolls import Modifier, Roll, Throw, total
-from companion.core.state import Figure, Gang, Unit
-from companion.core.steps import UNLISTED, Choose, Option, Procedure
+from companion.core.state import Figure, Gang, Id, Unit
+from companion.core.steps import FIRST, UNLISTED, Choose, Option, Procedure
 from companion.core.values import number_in, parse_value
 from rulesets.common.figures import model_option
 from rulesets.common.profiles import profile_steps, read_profile, typed_profile
@@ -44,14 +44,30 @@ def target_steps(game: Skirmish) -> tuple[str, ...]:
     return ("target", *profile_steps([game.stat_named[name] for name in game.target_stats]))
 
 
+class _Targets(Mapping[str, Unit | dict[str, str]]):
+    """Every other living unit, or typed numbers. An attack that names its target reads no other unit."""
+
+    def __init__(self, units: Mapping[Id, Unit], attacker: Id) -> None:
+        self.units, self.attacker = units, attacker
+
+    def __getitem__(self, key: str) -> Unit | dict[str, str]:
+        if key == TYPED:
+            return {}
+        if key == self.attacker or not self.units[key].alive:
+            raise KeyError(key)
+        return self.units[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return (key for key in (*self.units, TYPED) if key in self)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
 def choose_target(play: Play, attacker: Unit) -> Procedure[Card]:
     """A tracked unit, or a few typed numbers. The theatre applies to both."""
     game, campaign = rules(play), play.campaign
     battle, stats = campaign.open_battle(attacker.gang), [game.stat_named[name] for name in game.target_stats]
-    among: dict[str, Unit | dict[str, str]] = {
-        id: unit for id, unit in campaign.units.items() if unit.alive and id != attacker.id
-    }
-    among[TYPED] = {}
 
     def describe(choice: Unit | dict[str, str]) -> Option:
         if not isinstance(choice, Unit):
@@ -64,9 +80,8 @@ def choose_target(play: Play, attacker: Unit) -> Procedure[Card]:
             raise step.unknown(text)
         return read_profile(stats, text)
 
-    step = Choose("target", "Target", among, describe, numbers, default=TYPED)
-    foes = (id for id in (battle.crew if battle else ()) if id in among and describe(among[id]).rank == 1)
-    step.likely = next(foes, "")
+    among = _Targets(campaign.units, attacker.id)
+    step = Choose("target", "Target", among, describe, numbers, default=TYPED, likely=FIRST if battle else "")
     chosen = yield from step
     if isinstance(chosen, Unit):
         return play.card(chosen)
