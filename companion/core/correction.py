@@ -10,7 +10,7 @@ from companion.core.differences import differences
 from companion.core.entries import Gist
 from companion.core.errors import Impossible, Refusal
 from companion.core.events import evolve
-from companion.core.reads import Gap
+from companion.core.gap import Gap
 from companion.core.records import LOST, Entry
 from companion.core.ruleset import Ruleset
 from companion.core.run import REPLAY, Asked, Hand, Request, Result, run
@@ -77,7 +77,7 @@ class Rework:
             self._gap.measure(self._old, self.campaign)
         timeline, gap = self.timeline, self._gap
         for gist in timeline.entries.gists(self.place, self.place + most):
-            if not gap.fields:
+            if not gap.fields and len(self.requests) <= 1:
                 # The state is again what it was, so no later entry can differ.
                 self.campaign, self.place = timeline.campaign, len(timeline.entries)
                 break
@@ -91,7 +91,7 @@ class Rework:
     def _step(self, gist: Entry | Gist, hand: Hand) -> None:
         """The same events cannot widen the gap, so it is measured only after an entry that had to be run."""
         reads = None if self.timeline.reran.get(gist.n) else gist.reads
-        touched = reads is None or self._gap.meets(reads) or not self._keep(gist)
+        touched = reads is None or gist.n in self.requests or self._gap.meets(reads) or not self._keep(gist)
         before = self.campaign
         if touched:
             self.asking, changes = gist.n, len(self.changes)
@@ -127,9 +127,8 @@ class Rework:
 
     def _follow(self, entry: Entry, hand: Hand) -> None:
         new = self._try(self.campaign, entry)
-        if entry.status == "aside":
-            if not isinstance(new, Refusal):
-                self._take(entry, hand)
+        if entry.status == "aside" or entry.n in self.requests:
+            self._take(entry, hand, new)
         elif isinstance(new, Result) and new.entry.events == entry.events:
             self.campaign = new.campaign
             if _words(new.entry) != _words(entry):
@@ -137,7 +136,7 @@ class Rework:
                 if not isinstance(old, Result) or _words(old.entry) != _words(new.entry):
                     self._change(entry, new.entry)
         elif not (_applies(self.campaign, entry) and _agree(new, self._try(self._old, entry)) and self._keep(entry)):
-            self._take(entry, hand, new if isinstance(new, Result) else None)
+            self._take(entry, hand, new)
 
     def _keep(self, entry: Entry | Gist) -> bool:
         """The correction did not touch this entry, so it keeps its events if they still apply."""
@@ -145,20 +144,20 @@ class Rework:
             self.campaign = after
         return after is not None
 
-    def _take(self, entry: Entry, hand: Hand, result: Result | None = None) -> None:
-        try:
-            result = result or self._run(self.campaign, entry.n, self.request(entry.n), hand)
-        except Refusal as refusal:
-            if entry.n in self.requests and not isinstance(refusal, Impossible):
-                raise
-            self.leave_aside(entry, str(refusal))
-        else:
-            self.campaign = result.campaign
-            self._change(entry, result.entry)
-
-    def leave_aside(self, entry: Entry, why: str) -> None:
-        if entry.status != "aside":
-            self._change(entry, replace(entry, status="aside", why=why))
+    def _take(self, entry: Entry, hand: Hand, new: Result | Asked | Refusal) -> None:
+        """Take the new run. One that stopped short may get further with the hand, or with answers given since."""
+        if isinstance(new, Asked) or entry.n in self.requests:
+            try:
+                new = self._run(self.campaign, entry.n, self.request(entry.n), hand)
+            except Refusal as refusal:
+                if entry.n in self.requests and not isinstance(refusal, Impossible):
+                    raise
+                new = refusal
+        if isinstance(new, Result):
+            self.campaign = new.campaign
+            self._change(entry, new.entry)
+        elif entry.status != "aside":
+            self._change(entry, replace(entry, status="aside", why=str(new)))
             self.set_aside.append(self.changes[-1])
 
     def _change(self, entry: Entry, version: Entry) -> None:

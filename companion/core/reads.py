@@ -1,10 +1,6 @@
-"""What an entry read of the campaign, and where two campaigns differ, in the same terms.
+"""What a rule reads of the campaign: for each id, a set of fields, held as bits."""
 
-Both map an id to a set of fields, held as bits. An entry that read nothing which differs would
-run just as it did, so a correction need not run it.
-"""
-
-from collections.abc import Iterator, Mapping, MutableMapping
+from collections.abc import Iterator, MutableMapping
 from typing import Any
 
 from msgspec import Struct
@@ -19,10 +15,10 @@ _FIELDS = (
     "models", "battle", "allowed", "gangs", "crew", "round", "turn", "phase", "options", "house", "todos",
 )  # fmt: skip
 BITS = {field: 1 << place for place, field in enumerate(_FIELDS)}
-_THERE, _ALL = 1, (1 << len(_FIELDS)) - 1
+_THERE, ALL = 1, (1 << len(_FIELDS)) - 1
 # A table's name stands for every holder in it.
-_TABLES = ("gangs", "units", "battles")
-_CAMPAIGN = "campaign"
+TABLES = ("gangs", "units", "battles")
+CAMPAIGN, OWN = "campaign", ("options", "house", "todos")
 _MOST_NAMED = 4
 
 
@@ -47,7 +43,7 @@ def _equal(holder: Any, other: Any) -> bool:
     """Two versions of one holder are compared in every field."""
     if holder is other or not isinstance(other, Holder) or holder.id != other.id:
         return holder is other
-    holder.watch.note(_ALL)
+    holder.watch.note(ALL)
     return asdict(holder) == asdict(other)
 
 
@@ -104,59 +100,17 @@ class _Table(MutableMapping[Id, Holder]):
 def watched(campaign: Campaign, read: Fields) -> Campaign:
     """The same campaign, noting in `read` all that is read of it. A unit's models count as one field."""
     fields = asdict(campaign)
-    for name in _TABLES:
+    for name in TABLES:
         holders = {id: _WATCHED[type(h)](**asdict(h), watch=_Watch(read, id)) for id, h in fields[name].items()}
         fields[name] = _Table(_Watch(read, name), holders)
-    return _Campaign(**fields, watch=_Watch(read, _CAMPAIGN))
+    return _Campaign(**fields, watch=_Watch(read, CAMPAIGN))
 
 
 def shortened(read: Fields, campaign: Campaign) -> Fields:
     """Beyond the few units that were read most closely, what was read of one counts for all."""
     short = dict(read)
-    short[_CAMPAIGN] = short.get(_CAMPAIGN, 0) & ~BITS["gangs"]
+    short[CAMPAIGN] = short.get(CAMPAIGN, 0) & sum(BITS[name] for name in OWN)
     units = sorted((id for id in read if id in campaign.units), key=lambda id: -read[id].bit_count())
     for id in units[_MOST_NAMED:]:
         short["units"] = short.get("units", 0) | short.pop(id)
     return {id: bits for id, bits in short.items() if bits & ~(short.get("units", 0) * (id in campaign.units))}
-
-
-def _differing(old: Struct | None, new: Struct | None) -> int:
-    if old is None or new is None:
-        return 0 if old is new else _ALL
-    if old == new:
-        return 0
-    return sum(BITS[name] for name in old.__struct_fields__ if getattr(old, name) != getattr(new, name))
-
-
-class Gap:
-    """Where a corrected campaign differs from the uncorrected one, kept up as both move on."""
-
-    def __init__(self, campaign: Campaign) -> None:
-        self.fields: Fields = {}
-        self._old = self._new = campaign
-        self._tables: dict[str, Fields] = {name: {} for name in _TABLES}
-
-    def meets(self, read: Mapping[Id, int]) -> bool:
-        return any(bits & self.fields.get(id, 0) for id, bits in read.items())
-
-    def measure(self, old: Campaign, new: Campaign) -> None:
-        """States share what events left alone, so only the holders that are new objects are compared."""
-        fields = {_CAMPAIGN: sum(BITS[n] for n in ("options", "house", "todos") if getattr(old, n) != getattr(new, n))}
-        for name, table in self._tables.items():
-            was, now = getattr(old, name), getattr(new, name)
-            for id in {*_moved(getattr(self._old, name), was), *_moved(getattr(self._new, name), now)}:
-                table[id] = _differing(was.get(id), now.get(id))
-                if not table[id]:
-                    del table[id]
-            fields |= table
-            fields[name] = 0
-            for bits in table.values():
-                fields[name] |= bits
-        self._old, self._new = old, new
-        self.fields = fields if any(fields.values()) else {}
-
-
-def _moved(before: Mapping[Id, Holder], after: Mapping[Id, Holder]) -> list[Id]:
-    if before is after:
-        return []
-    return [*(id for id, holder in after.items() if before.get(id) is not holder), *before.keys() - after.keys()]

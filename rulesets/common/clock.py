@@ -21,7 +21,9 @@ def expire(play: Play, battle: Battle, ended: Callable[[Span, Id], bool]) -> Non
     held: list[tuple[Holder, Id]] = [(campaign.battles[battle.id], ""), *((campaign.gangs[g], g) for g in battle.gangs)]
     for unit in campaign.units.values():
         if (not unit.fate or unit.id in battle.crew) and unit.gang in battle.gangs:
-            held += [(holder, unit.gang) for holder in (unit, *unit.models) if holder.effects]
+            held.append((unit, unit.gang))
+            if unit.models:
+                held += [(model, unit.gang) for model in unit.models if model.effects]
     for holder, gang in held:
         for effect in holder.effects:
             if effect.until and ended(effect.until, effect.fact("gang") or gang):

@@ -99,7 +99,7 @@ def test_a_log_that_went_through_an_editor_opens_and_goes_on(table, resave):
 
 def test_a_newer_format_is_refused_untouched(table):
     path = table("necromunda", *CULT).path
-    path.write_bytes(newer := path.read_bytes().replace(b'"format":1', b'"format":2,"more":true'))
+    path.write_bytes(newer := path.read_bytes().replace(b'"format":2', b'"format":3,"more":true'))
     with pytest.raises(Refusal, match="newer release"):
         Session(path)
     assert path.read_bytes() == newer

@@ -1,0 +1,62 @@
+"""Where two campaigns differ, in the terms of an entry's reads.
+
+An entry that read nothing which differs would run just as it did, so a correction need not run it.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import reduce
+from itertools import compress
+from operator import is_not, or_
+
+from msgspec import Struct
+
+from companion.core.reads import ALL, BITS, CAMPAIGN, OWN, TABLES, Fields
+from companion.core.state import Campaign, Holder, Id
+
+
+def _differing(old: Struct | None, new: Struct | None) -> int:
+    if old is None or new is None:
+        return 0 if old is new else ALL
+    if old == new:
+        return 0
+    return sum(BITS[name] for name in old.__struct_fields__ if getattr(old, name) != getattr(new, name))
+
+
+class Gap:
+    """Where a corrected campaign differs from the uncorrected one, kept up as both move on."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.fields: Fields = {}
+        self._old = self._new = campaign
+        self._tables = {name: Counter[int]() for name in TABLES}
+
+    def meets(self, read: Mapping[Id, int]) -> bool:
+        return any(bits & self.fields.get(id, 0) for id, bits in read.items())
+
+    def measure(self, old: Campaign, new: Campaign) -> None:
+        """States share what events left alone, so only the holders that are new objects are compared."""
+        fields = self.fields
+        self._put(CAMPAIGN, sum([BITS[name] for name in OWN if getattr(old, name) != getattr(new, name)]))
+        for name, table in self._tables.items():
+            was, now = getattr(old, name), getattr(new, name)
+            for id in _moved(getattr(self._old, name), was) | _moved(getattr(self._new, name), now):
+                if (bits := _differing(was.get(id), now.get(id))) != fields.get(id, 0):
+                    table.subtract([fields.get(id, 0)])
+                    table.update([bits])
+                    self._put(id, bits)
+                    self._put(name, reduce(or_, +table, 0))
+        self._old, self._new = old, new
+
+    def _put(self, id: Id, bits: int) -> None:
+        self.fields[id] = bits
+        if not bits:
+            del self.fields[id]
+
+
+def _moved(before: Mapping[Id, Holder], after: Mapping[Id, Holder]) -> set[Id]:
+    if before is after:
+        return set()
+    if list(before) == list(after):
+        return set(compress(after, map(is_not, before.values(), after.values())))
+    return {id for id in before.keys() | after.keys() if before.get(id) is not after.get(id)}
