@@ -1,3 +1,3 @@
 """A table companion for tabletop wargames."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

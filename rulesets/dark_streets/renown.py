@@ -1,5 +1,7 @@
 """The Renown that a battle earns, for each unit and for the Gang Pool."""
 
+from msgspec.structs import replace
+
 from companion.core.actions import UNIT, Action, unit_option
 from companion.core.errors import Impossible
 from companion.core.play import Play
@@ -71,7 +73,7 @@ def renown(play: Play) -> Procedure[None]:
 
     def describe(who: Unit | Gang) -> Option:
         option = unit_option(play, who) if isinstance(who, Unit) else Option(who.name, "the Gang Pool")
-        return Option(option.label, option.detail, rank=option.rank if who.id in waiting else UNLISTED + option.rank)
+        return replace(option, rank=option.rank if who.id in waiting else UNLISTED + option.rank)
 
     among: dict[str, Unit | Gang] = {**campaign.units, **campaign.gangs}
     who = yield from Choose(UNIT, "Renown for whom?", among, describe, noun="unit or gang")
