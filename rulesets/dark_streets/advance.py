@@ -19,7 +19,7 @@ from rulesets.common.figures import which_figure
 from rulesets.common.muster import enlist, unused_name
 from rulesets.dark_streets import limits, purse, shopping, wargear
 from rulesets.dark_streets.codex import is_rank, is_squad, kind_of, leader_of, picks_of, short_name
-from rulesets.dark_streets.force import OBJECTIVES, UNROLLED
+from rulesets.dark_streets.force import EARLIER, OBJECTIVES, UNROLLED
 from rulesets.dark_streets.objective import reached_by
 from rulesets.dark_streets.paths import next_kinds, onward
 from rulesets.dark_streets.quotes import Quoted
@@ -204,5 +204,5 @@ def may_try(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
 
 
 def actions() -> list[Action]:
-    title, after = "Advance: change the unit", shopping.EARLIER
-    return [on_unit("advance", title, advance, STEPS, key="V", when=may_try, rule="Change Unit", after=after)]
+    title = "Advance: change the unit"
+    return [on_unit("advance", title, advance, STEPS, key="V", when=may_try, rule="Change Unit", after=EARLIER)]

@@ -13,6 +13,8 @@ EMBRACING = "Embracing the Pain"
 ASSAULT = 2
 # The order of the to-do list.
 IN_BATTLE, RECOVERY, EARNINGS, POOL, SPENDING = range(5)
+# The to-dos that can change what there is to spend.
+EARLIER = ("recover", "renown")
 # A battle's tallies.
 PAIN, WITHDRAWN, FLED, UNROLLED, SPENT = "pain", "withdrawn", "fled", "unrolled", "spent"
 

@@ -85,6 +85,8 @@ class DarkStreets(Skirmish):
             attack,
             battle,
             buyback,
+            credit,
+            members,
             morale,
             pain,
             progression,
@@ -97,7 +99,8 @@ class DarkStreets(Skirmish):
 
         common = [replace(a, title="Casualties") if a.verb == "down" else a for a in super().list_actions()]
         common = [battle.KILL if action.verb == "kill" else action for action in common]
-        modules = (morale, vehicles, pain, battle, recovery, renown, progression, shopping, advance, buyback)
+        spending = (progression, credit, shopping, members, advance, buyback)
+        modules = (morale, vehicles, pain, battle, recovery, renown, *spending)
         own = [action for module in modules for action in module.actions()]
         return [*attack.actions(self), *common, *own, *recruiting.actions(self)]
 

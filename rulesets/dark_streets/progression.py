@@ -1,49 +1,18 @@
-"""Taking the Credit, and the round of spending that ends a battle's aftermath."""
+"""The round of spending that ends a battle's aftermath."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from companion.core.actions import Action, after_battle, on_unit
-from companion.core.errors import Impossible
+from companion.core.actions import Action, after_battle
 from companion.core.names import counted, listed
 from companion.core.play import Play
-from companion.core.state import Campaign, Id, Unit
-from companion.core.steps import NONE, UNLISTED, Choose, Option, Procedure, number
+from companion.core.state import Unit
+from companion.core.steps import NONE, UNLISTED, Option, Procedure
 from rulesets.common.figures import by_id
-from rulesets.dark_streets import advance, buyback, limits, purse, shopping
+from rulesets.dark_streets import advance, buyback, credit, limits, members, purse, shopping
 from rulesets.dark_streets.codex import short_name
-from rulesets.dark_streets.force import HQ, RENOWN, SPENDING, dead_of, is_transport, units_of
+from rulesets.dark_streets.force import EARLIER, RENOWN, SPENDING, dead_of, units_of
 from rulesets.dark_streets.quotes import Quoted
-
-
-def _sources(campaign: Campaign, leader: Unit) -> list[Unit]:
-    return [unit for unit in units_of(campaign, leader.gang) if unit.id != leader.id and not is_transport(unit)]
-
-
-def credit(play: Play, leader: Unit) -> Procedure[None]:
-    play.require(HQ in leader.keywords, f"Only an HQ can take the credit, and {leader.name} is not one.")
-    purse.in_progression(play)
-    if not (among := {unit.id: unit for unit in _sources(play.campaign, leader)}):
-        raise Impossible(f"{leader.name} has no unit to take the credit from.")
-    source = yield from Choose(
-        "from", f"{leader.name} takes the credit from", among, lambda u: Option(u.name, f"{u.count(RENOWN)} Renown"),
-        noun="unit with Renown of its own", rule="Taking the Credit",
-    )  # fmt: skip
-    has = source.count(RENOWN)
-    hint = f"It has {has}, and loses 2 for each 1 that {leader.name} gains."
-    given = yield from number("renown", f"How much does {source.name} give up?", max(has - has % 2, 2), 1, hint=hint)
-    play.require(given % 2 == 0, f"Credit is taken at 2 for 1, so in even amounts, and {given} is odd.")
-    play.require(given <= has, f"{source.name} has {has} Renown to give up, not {given}: {given - has} short.")
-    play.title(f"{leader.name} takes the credit from {source.name}")
-    play.count(source, RENOWN, -given)
-    play.count(leader, RENOWN, given // 2)
-    play.say(f"{source.name} -{given} Renown, {leader.name} +{given // 2}")
-
-
-def _may_take_credit(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    if not (unit and HQ in unit.keywords and after_battle(campaign, gang, unit)):
-        return False
-    return any(source.count(RENOWN) > 1 for source in _sources(campaign, unit))
 
 
 class Prospect(NamedTuple):
@@ -65,10 +34,10 @@ def _changing(play: Play, unit: Unit, funds: int) -> Prospect | None:
 
 def _growing(play: Play, unit: Unit, funds: int) -> Prospect | None:
     book = play.book
-    ranks = [rank for rank in shopping.newcomers(book, unit).values() if not limits.room_barred(book, unit, rank)]
+    ranks = [rank for rank in members.newcomers(book, unit).values() if not limits.room_barred(book, unit, rank)]
     if not ranks:
         return None
-    cost = min(shopping.member_cost(book, unit, rank) for rank in ranks)
+    cost = min(members.member_cost(book, unit, rank) for rank in ranks)
     brief = f"a member for {cost}" if cost <= funds else ""
     return Prospect(purse.price_tag(play, unit, cost), brief)
 
@@ -92,9 +61,9 @@ def _reviving(play: Play, unit: Unit, funds: int) -> Prospect | None:
 
 
 def _claiming(play: Play, unit: Unit, funds: int) -> Prospect | None:
-    if not _may_take_credit(play.campaign, unit.gang, unit):
+    if not credit.may_take(play.campaign, unit.gang, unit):
         return None
-    most = sum(max(source.count(RENOWN), 0) // 2 for source in _sources(play.campaign, unit))
+    most = sum(max(source.count(RENOWN), 0) // 2 for source in credit.sources(play.campaign, unit))
     return Prospect(f"up to +{most}", f"credit +{most}")
 
 
@@ -108,9 +77,9 @@ _BUY_BACK = Way("Buy back", buyback.buyback, _reviving)
 _WAYS = (
     Way("Advance", advance.advance, _changing),
     _BUY_BACK,
-    Way("New member", shopping.reinforce, _growing),
+    Way("New member", members.reinforce, _growing),
     Way("New equipment", shopping.buy, _arming),
-    Way("Take the credit", credit, _claiming),
+    Way("Take the credit", credit.take, _claiming),
 )
 
 
@@ -158,7 +127,6 @@ def _on_what(play: Play, unit: Unit) -> Quoted[Way]:
 
 def progress(play: Play) -> Procedure[None]:
     """It goes back on the to-do list, and so comes round again, until the player is done."""
-
     unit = yield from _who_spends(play)
     listed_as_due = play.settle("progress")
     if unit is None:
@@ -170,14 +138,10 @@ def progress(play: Play) -> Procedure[None]:
 
 
 def actions() -> list[Action]:
-    steps = ("unit", "spend", *shopping.BUY_STEPS, *shopping.REINFORCE_STEPS, *advance.STEPS, "from", "renown")
+    steps = ("unit", "spend", *shopping.BUY_STEPS, *members.STEPS, *advance.STEPS, *credit.STEPS)
     return [
         Action(
             "progress", "Progression: spend Renown", progress, tuple(dict.fromkeys(steps)), "unit",
-            key="J", when=after_battle, rule="Progression", after=shopping.EARLIER,
-        ),
-        on_unit(
-            "credit", "Take the credit", credit, ("from", "renown"),
-            when=_may_take_credit, rule="Taking the Credit", after=shopping.EARLIER,
+            key="J", when=after_battle, rule="Progression", after=EARLIER,
         ),
     ]  # fmt: skip
