@@ -1,18 +1,16 @@
-"""Where a unit is, what it has done this turn, and which of its models are left."""
+"""Where a unit is, and what it has done this turn."""
 
 from collections.abc import Iterator
 
 from companion.core.actions import When
 from companion.core.cards import Card
-from companion.core.errors import Refusal
 from companion.core.play import Play
-from companion.core.ruleset import Ruleset
-from companion.core.state import Battle, Campaign, Figure, Gang, Id, Unit
-from companion.core.values import NONE, number_in
+from companion.core.state import Battle, Campaign, Gang, Id, Unit
 from rulesets.common import figures
 from rulesets.common.figures import is_a
 
-COMMAND, MOVEMENT, PSYCHIC, SHOOTING, CHARGE, FIGHT, MORALE = range(7)
+# Places in the game's `phases`.
+COMMAND, MOVEMENT, FIGHT, MORALE = 0, 1, 5, 6
 # The battle's tallies. RESERVE holds a kind of reserve, and PART and SECTION a number.
 RESERVE, PART, SECTION, ARRIVED, ADVANCED, MOVED = "reserve", "part", "section", "arrived", "advanced", "moved"
 BY_ABILITY, STRATEGIC = 1, 2
@@ -48,7 +46,8 @@ def deployed(campaign: Campaign, battle: Battle, gang: Id) -> list[Unit]:
 
 
 def passengers(campaign: Campaign, battle: Battle, transport: Unit) -> list[Unit]:
-    return [u for u in fighting(campaign, battle, transport.gang) if battle.fact(f"aboard:{u.id}") == transport.id]
+    aboard = (campaign.units.get(id) for id in battle.crew if battle.fact(f"aboard:{id}") == transport.id)
+    return [unit for unit in aboard if unit and unit.alive and battle.standing(unit)]
 
 
 def loaded_name(campaign: Campaign, battle: Battle, unit: Unit) -> str:
@@ -60,43 +59,6 @@ def armies(campaign: Campaign, battle: Battle, first: Gang) -> Iterator[tuple[Ga
     """Each tracked army, with the words that start its lines in the first one's theatre pane."""
     yield first, ""
     yield from ((campaign.gangs[id], f"{campaign.gangs[id].name}: ") for id in battle.gangs if id != first.id)
-
-
-def survivors(campaign: Campaign, unit: Unit) -> list[Figure]:
-    battle = campaign.open_battle(unit.gang)
-    return list(filter(battle.standing, unit.figures)) if battle else unit.figures
-
-
-def model_cards(game: Ruleset, campaign: Campaign, unit: Unit) -> list[tuple[Card, int]]:
-    """A card for each kind of surviving model, and how many are of that kind."""
-    battle, kinds = campaign.open_battle(unit.gang), dict[str, list[Figure]]()
-    for figure in survivors(campaign, unit):
-        hurt = battle and battle.tally("wounds", figure.id)
-        marked = hurt or figure.stats or figure.gear or figure.effects or figure.keywords or figure.facts
-        kinds.setdefault(figure.id if marked else "", []).append(figure)
-    return [(Card(game, campaign, alike[0]), len(alike)) for alike in kinds.values()]
-
-
-def usual_card(play: Play, unit: Unit) -> Card:
-    """The card of the unit's commonest model."""
-    return max(model_cards(play.game, play.campaign, unit), key=lambda pair: pair[1])[0]
-
-
-def toughness_instead(card: Card, stat: str) -> int | None:
-    """A model with no Strength or Leadership uses its Toughness, unmodified."""
-    return number_in(card.profile.base.get("T", NONE)) if card.stat(stat) == NONE else None
-
-
-def leadership(game: Ruleset, campaign: Campaign, unit: Unit) -> int:
-    """The best among the surviving models (N23), or 0 if none has one that is a number."""
-    cards = model_cards(game, campaign, unit)
-    return max((card.number("Ld") or toughness_instead(card, "Ld") or 0 for card, _ in cards), default=0)
-
-
-def needs_leadership(play: Play, unit: Unit) -> int:
-    if best := leadership(play.game, play.campaign, unit):
-        return best
-    raise Refusal(f"{unit.name} has no Leadership to test. Edit its Ld first.")
 
 
 def still_fighting(play: Play, unit: Unit) -> Battle:

@@ -54,12 +54,12 @@ class FortyK(Skirmish):
     def due(self, campaign: Campaign, gang: Gang) -> Iterator[Reminder]:
         if not (battle := campaign.open_battle(gang.id)):
             return
-        from rulesets.forty_k import deployment, morale, psychic, reserves, unnerved
+        from rulesets.forty_k import deployment, morale, parts, psychic, reserves, sections, unnerved
 
         if not battle.fact("theatre") and (battle.round, battle.turn, battle.phase) == (1, 0, 0):
             offer = Todo(name="Set the theatre of war", gang=gang.id, verb="theatre")
             yield Reminder("Set a theatre of war, if the battle has one", offer=offer, rule="Pariah Nexus")
-        for module in (unnerved, deployment, reserves, psychic):
+        for module in (unnerved, parts, deployment, sections, reserves, psychic):
             yield from module.due(campaign, battle, gang)
         yield from morale.due(self, campaign, battle, gang)
 

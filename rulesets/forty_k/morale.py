@@ -13,7 +13,8 @@ from companion.core.ruleset import Reminder, Ruleset
 from companion.core.state import Battle, Campaign, Gang, Id, Todo, Unit
 from companion.core.steps import Procedure, number
 from rulesets.common.casualties import next_to_suffer, take_out
-from rulesets.forty_k.field import MORALE, armies, fighting, is_deployed, leadership, needs_leadership, still_fighting
+from rulesets.forty_k.field import MORALE, armies, fighting, is_deployed, still_fighting
+from rulesets.forty_k.models import leadership, needs_leadership
 
 # How many of this turn's losses a unit has already tested for, with those that fled.
 _TESTED = "tested"

@@ -8,7 +8,8 @@ from companion.core.rolls import Roll, Throw, total
 from companion.core.state import Unit
 from companion.core.steps import Procedure, number
 from companion.core.values import NONE, inches, parse_value
-from rulesets.forty_k.field import ADVANCED, ARRIVED, is_deployed, on_the_table, usual_card
+from rulesets.forty_k.field import ADVANCED, ARRIVED, is_deployed, on_the_table
+from rulesets.forty_k.models import usual_card
 
 ADVANCE_STEPS = ("fixed", "move", "roll")
 CHARGE_STEPS = ("distance", "roll")

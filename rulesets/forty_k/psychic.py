@@ -16,7 +16,8 @@ from companion.core.steps import Choose, Option, Procedure, maybe, number
 from rulesets.common.attack import TYPED
 from rulesets.common.figures import is_a
 from rulesets.forty_k.damage import MORTAL_STEPS, mortal_wounds
-from rulesets.forty_k.field import UNNERVED, armies, deployed, deployed_as, on_the_table, usual_card
+from rulesets.forty_k.field import UNNERVED, armies, deployed, deployed_as, on_the_table
+from rulesets.forty_k.models import usual_card
 
 SMITE, ACTION, POWER = "Smite", "Psychic action", "psychic power"
 # The phase's tallies: an army's tries at Smite, and the totals of its power to deny and its Smite to resolve.

@@ -9,17 +9,18 @@ from rulesets.forty_k import (
     brackets,
     command,
     damage,
-    deployment,
     morale,
     movement,
+    parts,
     psychic,
     reserves,
+    sections,
     unnerved,
     untracked,
 )
 
 
 def actions(game: Skirmish, common: Iterable[Action]) -> list[Action]:
-    modules = (movement, psychic, morale, unnerved, damage, reserves, deployment, command, untracked)
+    modules = (movement, psychic, morale, unnerved, damage, reserves, sections, parts, command, untracked)
     own = [action for module in modules for action in module.actions()]
     return [*attack.actions(game), *own, *common, *brackets.actions()]

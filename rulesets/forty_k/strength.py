@@ -4,7 +4,7 @@ import re
 
 from companion.core.cards import Card, Weapon
 from companion.core.values import NONE, improve, number_in
-from rulesets.forty_k.field import toughness_instead
+from rulesets.forty_k.models import toughness_instead
 
 _RELATIVE = re.compile(r"user|[x×](\d)|([+-]\d+)|\+(\d?D[36])", re.IGNORECASE)
 

@@ -22,11 +22,10 @@ from rulesets.forty_k.field import (
     fighting,
     in_force,
     is_deployed,
-    leadership,
-    needs_leadership,
     still_fighting,
     under,
 )
+from rulesets.forty_k.models import leadership, needs_leadership
 
 FACT = "unnerved-beyond"
 # For this turn: a unit has rolled, or an army has said which of its units are far.

@@ -11,7 +11,7 @@ from companion.core.names import fold
 from companion.core.play import Play
 from companion.core.state import Gear, Unit
 from companion.core.values import NONE
-from rulesets.forty_k.field import model_cards
+from rulesets.forty_k.models import model_cards
 
 MELEE, ASSAULT, HEAVY, RAPID_FIRE = "Melee", "Assault", "Heavy", "Rapid Fire"
 GRENADE, DAKKA, PISTOL = "Grenade", "Dakka", "Pistol"
