@@ -12,7 +12,7 @@ from companion.core.errors import Refusal
 from companion.core.names import counted
 from companion.core.play import Play
 from companion.core.repeat import Outcome, once
-from companion.core.state import Figure, Unit
+from companion.core.state import Figure, Id, Unit
 from companion.core.steps import Choose, Option, Procedure, confirm, number, one_of
 from companion.core.values import number_in
 from rulesets.common.attack import (
@@ -29,7 +29,18 @@ from rulesets.common.casualties import afflict, credit, lose_wounds, next_to_suf
 from rulesets.common.figures import plainest
 from rulesets.common.skirmish import Skirmish
 from rulesets.dark_streets import morale, strikes, vehicles
-from rulesets.dark_streets.force import ASSAULT, PAIN, SPENT, carries, has_left, in_play, still_here, transport_of
+from rulesets.dark_streets.force import (
+    ASSAULT,
+    COURT,
+    PAIN,
+    SPENT,
+    carries,
+    has_left,
+    in_play,
+    in_the_field,
+    still_here,
+    transport_of,
+)
 from rulesets.dark_streets.penetration import FACINGS
 from rulesets.dark_streets.strikes import BITING, Arm, Situation, Target, is_laid, is_melee, is_template
 from rulesets.dark_streets.volleys import Salvo, Volley, unused_bite, volleys_of
@@ -79,9 +90,15 @@ def _target(play: Play, attacker: Unit) -> Procedure[tuple[Target, list[Figure]]
     return Target(strikes.cards_of(play, figures)), figures
 
 
+def _has_a_lhamaean(play: Play, gang: Id) -> bool:
+    battle = play.campaign.open_battle(gang)
+    courts = (unit for unit in in_the_field(play.campaign, gang) if unit.type == COURT and unit.gang == gang)
+    return any(f.type == "Lhamaean" and (not battle or battle.standing(f)) for court in courts for f in court.figures)
+
+
 def _situation(play: Play, unit: Unit, weapon: Weapon, target: Target) -> Procedure[Situation]:
     """Only what bears on this attack is asked."""
-    melee, battle, how = is_melee(weapon), play.campaign.open_battle(unit.gang), Situation()
+    melee, how = is_melee(weapon), Situation()
     if weapon.has("Rapid Fire") or weapon.has("Melta"):
         hint = 'Short is within 12" for Rapid Fire, and within half range for Melta.'
         span = yield from one_of("range", "Range", ("short", "long"), "short", quiet=True, hint=hint)
@@ -102,8 +119,7 @@ def _situation(play: Play, unit: Unit, weapon: Weapon, target: Target) -> Proced
         )  # fmt: skip
         return how._replace(facing=FACINGS.index(facing), moved=moved)
     numb = yield from confirm("fnp", "Does the target have Feel No Pain?", target.first.has("Feel No Pain"), quiet=True)
-    court = (model for other in play.roster for model in other.models if model.type == "Lhamaean" and model.alive)
-    lhamaean = unit.type == "Archon" and any(not battle or battle.standing(model) for model in court)
+    lhamaean = unit.type == "Archon" and weapon.has("Poisoned") and _has_a_lhamaean(play, unit.gang)
     return how._replace(feels_no_pain=numb, lhamaean=lhamaean)
 
 

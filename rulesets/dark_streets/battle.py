@@ -8,7 +8,7 @@ from companion.core.play import Play
 from companion.core.state import CONDITION, Campaign, Figure, Gang, Id, Unit
 from companion.core.steps import NONE, Choose, ChooseMany, Option, Procedure, maybe, number
 from rulesets.common.casualties import credit
-from rulesets.common.figures import enemies, standing, take_part
+from rulesets.common.figures import by_id, enemies, standing, take_part
 from rulesets.dark_streets import morale, objective, pain, progression, recovery, renown
 from rulesets.dark_streets.force import (
     FLED,
@@ -16,6 +16,7 @@ from rulesets.dark_streets.force import (
     UNROLLED,
     WITHDRAWN,
     in_play,
+    in_the_field,
     is_vehicle,
     still_here,
     worth,
@@ -60,16 +61,15 @@ def _spare(play: Play, unit: Unit) -> None:
 def turn_begins(play: Play) -> None:
     battle = play.battle
     _lapse(play, _THIS_TURN)
-    for gang in battle.gangs:
-        for unit in play.campaign.roster(gang):
-            if gang == battle.side:
-                with play.acting(gang):
-                    pain.turn_begins(play, unit)
-                continue
-            # What stopped a unit for its own turn ends as the next side's begins.
-            for effect in unit.of_kind(CONDITION):
-                if "next-turn" in effect.facts:
-                    play.lose(unit, effect)
+    for unit in in_the_field(play.campaign, play.gang_id):
+        if unit.gang == battle.side:
+            with play.acting(unit.gang):
+                pain.turn_begins(play, unit)
+            continue
+        # What stopped a unit for its own turn ends as the next side's begins.
+        for effect in unit.of_kind(CONDITION):
+            if "next-turn" in effect.facts:
+                play.lose(unit, effect)
 
 
 def destroyed(play: Play, by: Unit, *, vehicle: bool) -> None:
@@ -170,8 +170,7 @@ def _who_reached_it(play: Play, crew: dict[str, Unit]) -> Procedure[None]:
 
 
 def end(play: Play) -> Procedure[None]:
-    units = play.campaign.units
-    crew = {id: units[id] for id in play.battle.crew if id in units}
+    crew = by_id(in_the_field(play.campaign, play.gang_id))
     _lapse(play)
     yield from _who_fled(play, crew)
     yield from _who_reached_it(play, crew)

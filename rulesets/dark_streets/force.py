@@ -8,6 +8,7 @@ from rulesets.common import figures
 RENOWN, OBJECTIVES = "renown", "objectives"
 HQ, TROOPS, TRANSPORT = "HQ", "Troops", "Dedicated Transport"
 LEADER, MEMBER = "squad leader", "member"
+COURT = "Court of the Archon"
 PAINLESS = "no Power from Pain"
 EMBRACING = "Embracing the Pain"
 ASSAULT = 2
@@ -59,8 +60,17 @@ def units_of(campaign: Campaign, gang: Id) -> list[Unit]:
     return [unit for unit in campaign.units.values() if unit.gang == gang and (unit.alive or dead_of(unit))]
 
 
+def in_the_field(campaign: Campaign, gang: Id) -> list[Unit]:
+    """Every side's units in the gang's battle, or else its roster. A battle never looks through the campaign's dead."""
+    if (battle := campaign.open_battle(gang)) is None:
+        return campaign.roster(gang)
+    return [unit for id in battle.crew if (unit := campaign.units.get(id))]
+
+
 def transport_of(campaign: Campaign, unit: Unit) -> Unit | None:
-    return next((other for other in campaign.roster(unit.gang) if other.fact("carries") == unit.id), None)
+    """In a battle, one that is absent does not count."""
+    rides = (other for other in in_the_field(campaign, unit.gang) if other.fact("carries") == unit.id)
+    return next((other for other in rides if other.alive), None)
 
 
 def has_left(battle: Battle, unit: Unit) -> bool:

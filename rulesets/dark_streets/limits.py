@@ -10,10 +10,10 @@ from companion.core.play import Play
 from companion.core.state import Campaign, Gang, Unit
 from rulesets.common.skirmish import is_new
 from rulesets.dark_streets.codex import is_rank, is_squad, kind_of, leader_of, ranks_in, size_of
-from rulesets.dark_streets.force import HQ, LEADER, MEMBER, TROOPS, transport_of
+from rulesets.dark_streets.force import COURT, HQ, LEADER, MEMBER, TROOPS, transport_of
 
 SLOTS = {HQ: 1, TROOPS: 2, "Elites": 1, "Fast Attack": 1, "Heavy Support": 1}
-COURT, ANCIENT = "Court of the Archon", "Haemonculus Ancient"
+ANCIENT = "Haemonculus Ancient"
 HAEMONCULI_IN_A_SLOT = 3
 
 

@@ -10,7 +10,7 @@ from companion.core.steps import Choose, Option, Procedure, number
 from rulesets.common.muster import MOST_MODELS, add_model
 from rulesets.dark_streets import limits, wargear
 from rulesets.dark_streets.codex import kind_of
-from rulesets.dark_streets.force import EARLIER, carried
+from rulesets.dark_streets.force import COURT, EARLIER, carried
 from rulesets.dark_streets.purse import funds_text, price_tag, spend
 
 STEPS = ("type", "models", "pool")
@@ -20,7 +20,7 @@ def newcomers(book: Book, unit: Unit) -> dict[str, UnitType | None]:
     """The kinds of model that a squad can add. None is one of its rank and file."""
     kind = kind_of(book, unit)
     members: dict[str, UnitType | None] = {name: book.types[name] for name in kind.names("members")}
-    return members if kind.name == limits.COURT else {"plain": None, **members} if unit.models else {}
+    return members if kind.name == COURT else {"plain": None, **members} if unit.models else {}
 
 
 def member_cost(book: Book, unit: Unit, rank: UnitType | None) -> int:

@@ -17,13 +17,14 @@ from rulesets.common.profiles import profile_steps, read_keywords, typed_profile
 from rulesets.common.skirmish import Skirmish, is_new
 from rulesets.dark_streets import limits, shopping, wargear
 from rulesets.dark_streets.codex import is_rank, is_squad, kind_of, picks_of, short_name
+from rulesets.dark_streets.force import COURT
 from rulesets.dark_streets.purse import funds_text, spend
 from rulesets.dark_streets.shopping import Item
 
 
 def _size(play: Play, kind: UnitType) -> Procedure[int | None]:
     low, high, custom = kind.number("fewest", 1), kind.number("largest", 1), CUSTOM in kind.facts
-    quiet = kind.name == limits.COURT or not (custom or is_squad(kind))
+    quiet = kind.name == COURT or not (custom or is_squad(kind))
     hint = "" if quiet or custom else f"{low} to {high}, at {kind.cost} points each. {funds_text(play, None)}."
     models = yield from number("models", "How many models?", low, 1, MOST_MODELS, quiet=quiet, hint=hint)
     barred = "" if custom else limits.size_barred(kind, models)
@@ -82,7 +83,7 @@ def _type_step(play: Play) -> Choose[UnitType]:
 
     def describe(kind: UnitType) -> Option:
         price = f"{kind.cost} each" if is_squad(kind) else str(kind.cost)
-        if kind.name == limits.COURT:
+        if kind.name == COURT:
             price = f"{sum(play.book.types[name].cost for name in kind.names('members'))} up"
         return replace(plain(kind), detail=f"{price}, {kind.role}")
 
@@ -111,7 +112,7 @@ def recruit(play: Play) -> Procedure[None]:
     unit = enlist(play, replace(kind, cost=cost, stats=stats, keywords=kind.keywords + keywords), name, models)
     play.subject = unit.id
     yield from _assign(play, unit, kind)
-    if court := kind.name == limits.COURT:
+    if court := kind.name == COURT:
         _seat_the_court(play, unit, kind)
     items = yield from shopping.gear_step(play, unit, f"Options for {name}", quiet=kind.most == 1)
     yield from shopping.outfit(play, unit, _besides_the_first(items, kind.names("members")) if court else items)
@@ -137,7 +138,7 @@ def another(play: Play, like: Unit) -> Procedure[None]:
         if rank := book.types.get(model.type):
             play.require(not (barred := limits.needs_the_roll(play, rank)), barred)
             wargear.set_rank(play, copy, rank)
-    for spare in unit.models[len(old) :] if kind.name == limits.COURT else ():
+    for spare in unit.models[len(old) :] if kind.name == COURT else ():
         wargear.set_rank(play, spare, book.types[kind.names("members")[-1]])
     wargear.carry_over(play, unit, picks_of(like))
     for model, copy in pairs:

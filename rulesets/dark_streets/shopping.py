@@ -1,6 +1,7 @@
 """New equipment and ranks for a unit, and giving equipment up."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from companion.core.actions import Action, between_battles, on_unit
 from companion.core.book import Book, UnitType, Ware
@@ -8,7 +9,7 @@ from companion.core.errors import Impossible, Refusal
 from companion.core.names import listed
 from companion.core.play import Play
 from companion.core.state import Figure, Unit
-from companion.core.steps import UNLISTED, Choose, ChooseMany, Option, Procedure, number
+from companion.core.steps import NONE, UNLISTED, Choose, ChooseMany, Option, Procedure, number
 from rulesets.common.figures import model_option, plainest, which_figure
 from rulesets.common.muster import CUSTOM, MOST_MODELS, add_model
 from rulesets.common.skirmish import is_new
@@ -16,12 +17,15 @@ from rulesets.dark_streets import limits, wargear
 from rulesets.dark_streets.codex import Build, build_of, is_rank, kind_of, picks_of, ranks_in
 from rulesets.dark_streets.force import EARLIER, MEMBER
 from rulesets.dark_streets.purse import funds_text, price_tag, spend
+from rulesets.dark_streets.quotes import Quoted
 from rulesets.dark_streets.wargear import Offer
 
 Item = Ware | UnitType
+USUAL = "usual"
 
 
-def catalogue(book: Book) -> dict[str, Item]:
+@lru_cache(maxsize=4)
+def catalogue(book: Book) -> Mapping[str, Item]:
     """A rank is bought as an item is."""
     ranks = {name: kind for name, kind in book.types.items() if is_rank(kind) or "upgrade-of" in kind.facts}
     return {**ranks, **book.gear}
@@ -56,9 +60,13 @@ def quote(play: Play, unit: Unit, item: Item) -> tuple[int, str, str]:
     return best.cost, listed(best.sold, "and"), best.barred
 
 
-def _option(play: Play, unit: Unit, item: Item) -> Option:
+def _unpriced(item: Item) -> Option:
+    return Option(item.name, "", item.aliases, rank=UNLISTED, page=item.name)
+
+
+def _priced(play: Play, unit: Unit, item: Item) -> Option:
     if not is_listed(play.book, unit, item):
-        return Option(item.name, "", item.aliases, rank=UNLISTED, page=item.name)
+        return _unpriced(item)
     cost, sold, barred = quote(play, unit, item)
     what = f"for the {sold}" if sold else item.kind if isinstance(item, Ware) else item.role
     return Option(item.name, f"{price_tag(play, unit, cost):>3}  {what}", item.aliases, barred, bool(barred), item.name)
@@ -84,7 +92,7 @@ def gear_step(play: Play, unit: Unit, ask: str, *, quiet: bool = False) -> Choos
 
     def describe(item: Item) -> Option:
         if not is_listed(book, unit, item):
-            return Option(item.name, "", item.aliases, rank=UNLISTED, page=item.name)
+            return _unpriced(item)
         if isinstance(item, UnitType):
             detail = f"{item.cost - (0 if item.role == MEMBER else kind.cost):>3}  {item.role}"
             return Option(item.name, detail, item.aliases, page=item.name)
@@ -113,7 +121,7 @@ def _whose(play: Play, unit: Unit, ware: Ware) -> Procedure[Offer]:
 
     def describe(it: Offer) -> Option:
         plain = model_option(it.holder)
-        swap = f"{it.cost}, for the {listed(it.sold, 'and')}" if it.sold else plain.detail
+        swap = f"{it.cost}, for the {listed(sold, 'and')}" if (sold := it.sold) else plain.detail
         return Option(plain.label, swap, plain.aliases, it.barred, bool(it.barred))
 
     if not isinstance(found[0].holder, Unit):
@@ -126,26 +134,36 @@ def _whose(play: Play, unit: Unit, ware: Ware) -> Procedure[Offer]:
 
 def _in_place_of(play: Play, unit: Unit, usual: Offer) -> Procedure[Offer]:
     """The `replaces` step: another item to give up than the usual one, or none, to use the other hand."""
-    holder, picks = usual.holder, picks_of(usual.holder)
-    build = build_of(play.book, unit, holder)
-    ways = {"usual": usual}
-    for name in ("none", *picks) if picks and build.listing(usual.ware.name) else ():
-        after = (*wargear.without(picks, name), usual.ware.name)
-        if build.kept(after) is not None:
-            ways[name] = usual._replace(picks=after, barred=usual.barred if usual.picks else "")
-    labels = {name: name for name in ways}
-    way = yield from Choose(
-        "replaces", "In place of what?", labels,
-        lambda name: Option(name, f"{ways[name].cost}, giving up {listed(ways[name].sold, 'and') or 'no option'}"),
-        default="usual", quiet=True,
-    )  # fmt: skip
-    return ways[way]
+    picks, item = picks_of(usual.holder), usual.ware.name
+    build = build_of(play.book, unit, usual.holder)
+
+    def instead(name: str) -> Offer | None:
+        if name == USUAL:
+            return usual
+        if build.kept(after := (*wargear.without(picks, name), item)) is None:
+            return None
+        return usual._replace(picks=after, barred=usual.barred if usual.picks else "")
+
+    def priced(name: str) -> Option:
+        if (way := instead(name)) is None:
+            return Option(name, rank=UNLISTED)
+        return Option(name, f"{way.cost}, giving up {listed(way.sold, 'and') or 'no option'}")
+
+    names = (USUAL, NONE, *picks) if picks and build.listing(item) else (USUAL,)
+    name = yield from Quoted(
+        "replaces", "In place of what?", {name: name for name in names}, default=USUAL, quote=priced, quiet=True
+    )
+    if (chosen := instead(name)) is None:
+        given_up = "nothing" if name == NONE else f"the {name}"
+        raise Impossible(f"Giving up {given_up} leaves {play.campaign.name_of(usual.holder)} no room for {item}.")
+    return chosen
 
 
 def buy(play: Play, unit: Unit) -> Procedure[None]:
-    step = Choose(
-        "item", f"Buy for {unit.name}", catalogue(play.book), lambda item: _option(play, unit, item),
+    step = Quoted[Item](
+        "item", f"Buy for {unit.name}", catalogue(play.book), _unpriced,
         lambda name: Ware(name=name, facts={CUSTOM: 1}), "item", browse=True, rule="New equipment",
+        quote=lambda item: _priced(play, unit, item),
         hint=f"To spend: {funds_text(play, unit)}.\nFor an item that is not listed, type its name in full.",
     )  # fmt: skip
     item, sold = (yield from step), list[str]()

@@ -1,6 +1,5 @@
 """Fitting a figure out: options, swaps and ranks. Nothing here is paid for."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
@@ -10,6 +9,15 @@ from companion.core.play import Play
 from companion.core.state import Figure, Model, Unit
 from rulesets.common.figures import plainest
 from rulesets.dark_streets.codex import Build, Picks, build_of, kind_of, picks_of, ranks_in
+
+
+def _less(names: Iterable[str], others: Iterable[str]) -> list[str]:
+    """The names that are left once each of the others has cancelled one."""
+    left = list(names)
+    for name in others:
+        if name in left:
+            left.remove(name)
+    return left
 
 
 class Offer(NamedTuple):
@@ -23,7 +31,7 @@ class Offer(NamedTuple):
 
     @property
     def sold(self) -> list[str]:
-        return [] if self.picks is None else list((Counter(picks_of(self.holder)) - Counter(self.picks)).elements())
+        return [] if self.picks is None else _less(picks_of(self.holder), self.picks)
 
     @property
     def cost(self) -> int:
@@ -40,14 +48,14 @@ def _drop(play: Play, figure: Figure, name: str, *, bought: bool) -> bool:
     return bool(held)
 
 
-def exchange_kit(play: Play, figure: Figure, old: Iterable[str], new: Iterable[str]) -> None:
+def exchange_kit(play: Play, figure: Figure, old: Sequence[str], new: Sequence[str]) -> None:
     """Change free kit. A model's share of its squad's kit is not dropped, but marked as lacking."""
-    before, after, lacked = Counter(old), Counter(new), play.now(figure).names("lacks")
+    lacked = play.now(figure).names("lacks")
     lacks = list(lacked)
-    for name in (before - after).elements():
+    for name in _less(old, new):
         if not _drop(play, figure, name, bought=False) and isinstance(figure, Model):
             lacks.append(name)
-    for name in (after - before).elements():
+    for name in _less(new, old):
         if name in lacks:
             lacks.remove(name)
         else:
@@ -62,10 +70,10 @@ def refit(play: Play, figure: Figure, picks: Picks, price: int | None = None) ->
     build, old = build_of(play.book, play.campaign.unit_of(figure.id), figure), picks_of(figure)
     if picks == old:
         return
-    for name in (Counter(old) - Counter(picks)).elements():
+    for name in _less(old, picks):
         _drop(play, figure, name, bought=True)
     exchange_kit(play, figure, build.kept(old) or (), build.kept(picks) or ())
-    for name in (Counter(picks) - Counter(old)).elements():
+    for name in _less(picks, old):
         ware = play.book.gear[name]
         if (listing := build.listing(name)) and "bundle" not in ware.facts:
             play.give(figure, ware.at(listing.price if price is None else price))
@@ -73,7 +81,7 @@ def refit(play: Play, figure: Figure, picks: Picks, price: int | None = None) ->
 
 
 def without(picks: Picks, item: str) -> Picks:
-    return (*picks[: picks.index(item)], *picks[picks.index(item) + 1 :]) if item in picks else picks
+    return tuple(_less(picks, [item]))
 
 
 def not_listed(play: Play, unit: Unit, ware: Ware) -> str:
@@ -105,6 +113,10 @@ def offer(play: Play, unit: Unit, holder: Figure, ware: Ware, keep: Collection[s
     return Offer(holder, ware, listing.price, picks, barred)
 
 
+def _alike(model: Figure, other: Figure) -> bool:
+    return model.type == other.type and not (model.gear or other.gear) and picks_of(model) == picks_of(other)
+
+
 def offers(play: Play, unit: Unit, ware: Ware, keep: Collection[str] = ()) -> list[Offer]:
     """An offer for each figure that could have the item. The first is for whoever usually would."""
     book, unit = play.book, play.now(unit)
@@ -112,11 +124,14 @@ def offers(play: Play, unit: Unit, ware: Ware, keep: Collection[str] = ()) -> li
     if not unit.models or (listing and listing.allowance.whole):
         return [offer(play, unit, unit, ware, keep)]
     figures = plainest(unit.figures)
-    if not (able := [model for model in figures if build_of(book, unit, model).listing(ware.name)]):
-        return [offer(play, unit, model, ware, keep) for model in figures]
-    found = [offer(play, unit, model, ware, keep) for model in able]
+    able = [model for model in figures if (build_of(book, unit, model).listing(ware.name) if model.type else listing)]
+    found: list[Offer] = []
+    for model in able or figures:
+        # Like models stand together, and a squad may have twenty.
+        same = found and found[-1].picks is not None and _alike(model, found[-1].holder)
+        found.append(found[-1]._replace(holder=model) if same else offer(play, unit, model, ware, keep))
     # One of the rank and file is never made to give up a weapon unless the player names it.
-    return sorted(found, key=lambda it: (it.picks is None, bool(it.sold), bool(it.holder.type)))
+    return sorted(found, key=lambda it: (it.picks is None, bool(it.sold), bool(it.holder.type))) if able else found
 
 
 def take(play: Play, chosen: Offer, price: int | None = None) -> None:

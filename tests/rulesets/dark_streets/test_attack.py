@@ -297,3 +297,18 @@ def test_melee_strikes_a_vehicle_on_its_rear_by_how_fast_it_moved(empty, moved, 
     needs = empty.asked(f"attack Beast weapon=melee target=AV14/13/10 moved={moved}").outlook.needs
     assert need in needs
     assert "rear armour 10" in needs
+
+
+def test_an_attack_reads_no_unit_but_the_two_that_it_is_about(rivals):
+    rivals.do("battle vs=Coven", "attack Blades weapon=melee target=Hired hit=0hit")
+    reads, units = rivals.session.timeline.entry(rivals.last).reads, rivals.campaign.units
+    assert "units" not in reads
+    assert {units[id].name for id in reads if id in units} == {"Blades", "Hired"}
+
+
+def test_splinter_racks_are_no_help_while_their_raider_is_absent(shard):
+    shard.do('buy Boat item="splinter racks"')
+    line = 'attack Guns weapon="splinter rifle" T=3 aboard=yes'
+    aboard = shard.odds(line)
+    shard.do("battle crew=Lord,Blades,Guns")
+    assert shard.odds(line) == shard.odds(line.replace("yes", "no")) != aboard

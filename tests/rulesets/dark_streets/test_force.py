@@ -186,3 +186,17 @@ def test_the_lookup_has_the_trees_the_options_and_every_ruling(empty):
     counts = {"E": 9, "M": 4, "F": 9, "V": 8, "I": 10, "R": 10, "P": 16, "B": 8}
     ids = {f"{letter}{n + 1}" for letter, count in counts.items() for n in range(count)}
     assert ids <= {alias for page in pages if page.kind == "ruling" for alias in page.aliases}
+
+
+def test_a_weapon_cannot_go_in_place_of_what_would_free_no_hand(empty):
+    empty.do('recruit Lord type=archon gear="agoniser,blast pistol,shadow field"')
+    assert "no room for Huskblade" in empty.refused('buy Lord item=huskblade replaces="shadow field"')
+    empty.do('buy Lord item=huskblade replaces="blast pistol"')
+    assert {"Agoniser", "Huskblade"} <= set(empty.gear("Lord"))
+
+
+def test_the_shop_marks_what_is_barred_and_the_purchase_is_refused(shard):
+    options = dict(shard.asked("buy Guns").step.options())
+    assert "only for the squad's Sybarite" in options["Agoniser"].barred
+    assert options["Blaster"].detail.split() == ["15", "weapon"]
+    assert options["Agoniser"].barred in shard.refused("buy Guns item=agoniser")
