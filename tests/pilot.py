@@ -4,6 +4,7 @@ from contextlib import asynccontextmanager
 
 from companion.exchange.snapshot import snapshot
 from companion.tui.app import Companion
+from companion.tui.modes.progress import Progress
 from companion.tui.text import cells
 
 NAMED = ("enter", "space", "escape", "tab", "up", "down", "left", "right", "home", "end", "backspace", "delete")
@@ -22,12 +23,19 @@ class Player:
             presses = [key] if named else ["space" if char == " " else char for char in key]
             self.keys += len(presses)
             await self.pilot.press(*presses)
+            await self._finish()
             assert "met a bug" not in self.screen, self.screen
 
     async def click(self, text):
         """Click the last place on the screen that shows this."""
         y, line = [(y, line) for y, line in enumerate(self.screen.split("\n")) if text in line][-1]
         await self.pilot.click(offset=(cells(line[: line.index(text)]), y))
+        await self._finish()
+
+    async def _finish(self):
+        """Wait for work that is done between repaints."""
+        while any(isinstance(mode, Progress) for mode in self.desk.modes) or " searching " in self.screen:
+            await self.pilot.pause(0.02)
 
     @property
     def screen(self):
@@ -42,6 +50,11 @@ class Player:
     @property
     def last(self):
         return self.desk.session.timeline.entries[-1]
+
+    def logged(self):
+        """The numbers of the entries that the log pane lists."""
+        timeline = self.desk.session.timeline
+        return [timeline.entries[place].n for place in self.desk.log.places(timeline)]
 
     def shown(self):
         return snapshot(self.desk.game, self.desk.session.campaign)

@@ -35,5 +35,5 @@ async def test_an_outside_ruleset_is_played_in_the_app(duel):
         assert "passed 67%" in player.screen
         await player.press("5", "enter")
         assert player.unit("Jussac")["counters"] == {"honour": 1}
-        await player.press("c", "a", "1", "enter", "enter")
+        await player.press("c", "1", "1", "enter", "enter")
         assert player.unit("Jussac")["counters"] == {"honour": 0}

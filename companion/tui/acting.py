@@ -153,4 +153,4 @@ def next_todo(desk: Desk) -> None:
     if len(offers) == 1 or not desk.campaign.open_battle(desk.gang_id):
         return take_offer(desk, next((offer for _, offer in offers if offer.id), offers[0][1]))
     items = [Item(text, partial(take_offer, desk, offer)) for text, offer in offers]
-    desk.push(Picker(desk, "What is due", items, lettered=True))
+    desk.push(Picker(desk, "What is due", items, numbered=True))

@@ -1,6 +1,7 @@
 """The Textual app: one widget that draws the desk's frame through the Line API, and passes it keys and clicks."""
 
 import gc
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -24,6 +25,13 @@ from companion.tui.text import cells
 
 _WATCH_EVERY = 1.0
 _PAUSE = 0.01
+_LOADED_LATER = (
+    "companion.tui.modes.prompts",
+    "companion.tui.modes.correcting",
+    "companion.tui.controls",
+    "filelock",
+    "random",
+)
 
 
 class Table(Widget, can_focus=True):
@@ -54,8 +62,10 @@ class Table(Widget, can_focus=True):
             except Damaged as damage:
                 desk.damaged = damage
         if desk.damaged:
+            from companion.tui.modes.campaigns import offer_recovery
+
             found, desk.damaged = desk.damaged, None
-            keymap.call("modes.campaigns.offer_recovery", desk, found)
+            offer_recovery(desk, found)
         self.app.exit() if desk.finished else self._repaint()
 
     def _repaint(self) -> None:
@@ -91,14 +101,11 @@ class Table(Widget, can_focus=True):
     def _chores(self) -> list[Callable[[], object]]:
         """What the first frame did without, loaded a piece at a time so that no key has to wait for it."""
         desk = self.desk
-        modules = ("filelock", "companion.tui.moving", "companion.tui.modes.prompts", "companion.tui.modes.menus")
-        later = ("companion.tui.modes.lookup", "companion.tui.modes.correcting", "random")
-        chores: list[Callable[[], object]] = [partial(import_module, name) for name in modules]
+        chores: list[Callable[[], object]] = [partial(import_module, name) for name in _LOADED_LATER]
         for name in sorted(games.installed(), key=lambda name: name != desk.game.id):
             for section in ("traits", "gear", "types", "tables", "rules"):
                 chores.append(partial(lambda name, section: list(games.load(name).chapters(section)), name, section))
-        chores += [*(partial(import_module, name) for name in later), lambda: desk.index]
-        return [*chores, gc.freeze, gc.enable]
+        return [*chores, lambda: desk.index, gc.freeze, gc.enable]
 
     def _warm(self, chores: list[Callable[[], object]]) -> None:
         def do() -> None:
@@ -110,7 +117,11 @@ class Table(Widget, can_focus=True):
             self.set_timer(_PAUSE, do)
 
     def _watch(self) -> None:
-        """Pick up what another window or a script has written."""
+        """Pick up what another window or a script has written, and notice if the terminal has gone."""
+        if not self.app.is_headless and not os.isatty(0):
+            # With no SIGHUP, Textual would read the dead terminal in a busy loop. Its own way out can block on
+            # writing there, and all that the player did is already saved.
+            os._exit(1)
         if self.desk.session.log.changed():
             with self._changing():
                 self.desk.session.log.refresh()

@@ -37,11 +37,12 @@ class Desk:
         self.modes: list[Mode] = []
         self.message = Line()
         self.history: list[str] = []
-        self.finished = self.warm = self.maximised = False
+        self.finished = self.warm = self.maximised = self._repainting = False
         self.damaged: Damaged | None = None
         self._scratch: TemporaryDirectory[str] | None = None
         self._index: tuple[object, Index] | None = None
         self._agenda: tuple[Campaign, object, list[Reminder]] | None = None
+        self._rows: tuple[Campaign, object, list[Figure]] | None = None
         self.settings = settings.Settings()
         self._settings_readable = False
         with self.reporting():
@@ -82,8 +83,8 @@ class Desk:
         self._selected: Id = ""
         self.focus: Pane = "gang"
         self.marked: list[Id] = []
-        self.opened: set[Id] = set()
-        self.reminder = self.gang_top = self.theatre_top = self.past = 0
+        self.opened = frozenset[Id]()
+        self.reminder_row = self.gang_top = self.theatre_top = self.past = 0
         self.log = LogView()
         if self.warm:
             self.later(self.settle_in)
@@ -116,6 +117,12 @@ class Desk:
                 yield
         except Refusal as refusal:
             self.refuse(str(refusal))
+
+    def repaint_soon(self) -> None:
+        """For a pane that has more to show than one repaint has time for."""
+        if not self._repainting:
+            self._repainting = True
+            self.later(lambda: setattr(self, "_repainting", False))
 
     def tell(self, text: str) -> None:
         self.message = [Span(text)]
@@ -156,16 +163,19 @@ class Desk:
 
     def switch(self, gang: Id) -> None:
         if gang != self.gang_id:
-            self._gang, self._selected, self.marked, self.reminder = gang, "", [], 0
+            self._gang, self._selected, self.marked, self.reminder_row = gang, "", [], 0
             self.keep_place()
 
     @property
     def rows(self) -> list[Figure]:
         """The gang pane's rows: the living, then the rest, with the models of each squad that is open."""
-        gang, rows = self.gang_id, list[Figure]()
-        for unit in sorted((u for u in self.campaign.units.values() if u.gang == gang), key=lambda u: not u.alive):
-            rows += [unit, *unit.models] if unit.id in self.opened else [unit]
-        return rows
+        campaign, gang = self.campaign, self.gang_id
+        if not self._rows or self._rows[0] is not campaign or self._rows[1] != (gang, self.opened):
+            rows = list[Figure]()
+            for unit in sorted((u for u in campaign.units.values() if u.gang == gang), key=lambda u: not u.alive):
+                rows += [unit, *unit.models] if unit.id in self.opened else [unit]
+            self._rows = campaign, (gang, self.opened), rows
+        return self._rows[2]
 
     @property
     def figure(self) -> Figure | None:
@@ -187,6 +197,13 @@ class Desk:
             with self.reporting():
                 self._agenda = campaign, key, agenda(self.game, self.actions, campaign, gang) if gang else []
         return self._agenda[2]
+
+    @property
+    def reminder(self) -> Reminder | None:
+        """The one that is selected in the theatre pane."""
+        reminders = self.reminders
+        self.reminder_row = max(min(self.reminder_row, len(reminders) - 1), 0)
+        return reminders[self.reminder_row] if reminders else None
 
     @property
     def index(self) -> "Index":

@@ -43,7 +43,7 @@ def _heading(desk: Desk, width: int) -> Line:
         sides = Span(" v ".join(campaign.gangs[id].name for id in battle.gangs), "title")
         clock = [Span(text, "now") for text in game.clock(campaign, battle)]
         parts = [sides, Span(battle.name.lower()), *clock]
-        parts = parts if width_of(joined(parts)) + 12 < width else parts[1:]
+        parts = parts if width_of(joined(parts)) + 12 < width else [Span(battle.name, "title"), *clock]
     if desk.past:
         parts = [Span(f"As it stood after entry {desk.past}. Esc returns to now.", "error")]
     elif own and (owing := next_with_todos(campaign, own.id)):
@@ -54,17 +54,22 @@ def _heading(desk: Desk, width: int) -> Line:
     return styled(spread([Span(" "), *joined(parts)], [Span(" "), *joined(right), Span(" ")], width), "band")
 
 
-def _footer(desk: Desk, width: int) -> Line:
-    """As many hints as fit. The last is always among them."""
-    hints = desk.modes[-1].hints() if desk.modes else keymap.hints(desk)
+def _hints(desk: Desk, hints: list[keymap.Hint], width: int) -> tuple[Line, list[keymap.Hint]]:
+    """As many as fit, the last always among them, and those that are left over."""
     sizes = [cells(keymap.shown(key) + label) + 3 for key, label in hints]
-    while len(hints) > 1 and sum(sizes) > width:
-        del hints[-2], sizes[-2]
+    count = next((n for n in range(len(hints) - 1, 0, -1) if sum(sizes[:n]) + sizes[-1] <= width), 0)
     line = Line()
-    for key, label in hints:
+    for key, label in hints[:count] + hints[-1:]:
         click = partial(keymap.press, desk, key)
         line += [Span(f" {keymap.shown(key)} ", "key", click), Span(f"{label} ", "", click)]
-    return styled(fit(line, width), "band")
+    return fit(line, width), hints[count:-1]
+
+
+def _footer(desk: Desk, width: int) -> tuple[Line, Line]:
+    """The footer, and a second line of hints for the message line to show while it is idle."""
+    footer, left = _hints(desk, desk.modes[-1].hints() if desk.modes else keymap.hints(desk), width)
+    more = _hints(desk, left, width)[0]
+    return styled(footer, "band"), [span._replace(role=span.role or "dim") for span in more]
 
 
 def _pane(desk: Desk, pane: Pane, width: int, height: int) -> list[Line]:
@@ -84,12 +89,11 @@ def paint(desk: Desk, width: int, height: int) -> Frame:
         text = f"This window is {width}×{height}. Make it at least {SMALLEST[0]}×{SMALLEST[1]}, or best 80×24."
         return notice(text, width, height)
     dock = next(filter(None, (mode.dock(width - 2, height // 2 - 2) for mode in reversed(desk.modes))), [])
-    message = (
-        clipped(wrap(desk.message, width - 2, 2), 2 if dock else 4, width - 2, "")
-        if desk.message or not desk.modes
-        else []
-    )
+    message = clipped(wrap(desk.message, width - 2, 2), 2 if dock else 4, width - 2, "") if desk.message else []
     below = [fit([Span(" "), *line], width) for line in (*message, *dock)][: height - 8]
+    footer, more = _footer(desk, width)
+    if not desk.modes and not below:
+        below = [more]
     room, corner = height - 2 - len(below), None
     if cover := next(filter(None, (mode.cover(width - 2, room - 2) for mode in reversed(desk.modes))), None):
         body = box(cover.title, cover.lines, width, room, focused=True, foot=cover.foot)
@@ -106,4 +110,4 @@ def paint(desk: Desk, width: int, height: int) -> Frame:
         )
     if desk.modes and not cover:
         body = [[Span(span.text, span.role) for span in line] for line in body]
-    return Frame([_heading(desk, width), *body, *below, _footer(desk, width)], corner)
+    return Frame([_heading(desk, width), *body, *below, footer], corner)

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from importlib import import_module
 from typing import NamedTuple
 
 from companion.core.actions import Action
 from companion.tui.desk import Desk
-from companion.tui.text import Line, Span, styled, wrap
+from companion.tui.text import STEPS, Line, Span, styled, wrap
 
 Hint = tuple[str, str]
 _NAMES = {
@@ -24,7 +23,7 @@ _NAMES = {
     "pagedown": "PgDn",
     "f1": "F1",
 }
-FIXED = ("enter", "escape", "up", "down", "left", "right", "pageup", "pagedown", "home", "end", "ctrl+c", "ctrl+q")
+FIXED = (*STEPS, "enter", "escape", "left", "right", "shift+tab", "ctrl+c", "ctrl+q")
 
 
 def _always(desk: Desk) -> bool:
@@ -40,43 +39,42 @@ def _has_gang(desk: Desk) -> bool:
 
 
 class Command(NamedTuple):
-    """`does` names a function of a module in `companion.tui`, which is loaded when it is first needed."""
+    """`controls.DOES` has what each one does, since the first frame must not load that."""
 
     name: str
     title: str
     keys: str
-    does: str
     when: Callable[[Desk], bool] = _always
 
 
 COMMANDS = (
-    Command("todo", "Take the next to-do or offered roll", "t", "acting.next_todo", _has_gang),
-    Command("undo", "Undo", "u ctrl+z", "acting.undo"),
-    Command("redo", "Redo", "U ctrl+y", "acting.redo"),
-    Command("correct", "Correct a roll or a choice", "c", "modes.correcting.choose_entry"),
-    Command("lookup", "Look up a rule", "/", "modes.lookup.open_lookup"),
-    Command("about", "Rules of what is selected", "i", "pages.about.open_about"),
-    Command("menu", "Menu of everything", "m", "modes.menus.main_menu"),
-    Command("line", "Type an action line", ":", "modes.command_bar.CommandBar.open"),
-    Command("switch", "Switch to the next gang", "g", "moving.next_gang", lambda desk: len(desk.campaign.gangs) > 1),
-    Command("mark", "Mark, to act for several at once", "v", "moving.mark", lambda desk: desk.unit is not None),
-    Command("ledger", "Totals, stash, standings and plot", "G", "pages.ledger.open_ledger", _has_gang),
-    Command("luck", "Dice page: rolls against fair dice", "d", "pages.luck.open_luck"),
-    Command("log", "Go to the dice log", "l", "moving.to_log"),
-    Command("filter", "Filter the dice log", "ctrl+f", "modes.filters.choose_filter"),
-    Command("pane", "Next pane", "tab", "moving.next_pane"),
-    Command("maximise", "Maximise the pane, or restore it", "z", "moving.maximise"),
-    Command("import-file", "Import a roster file", "O", "modes.files.import_roster", _playing),
-    Command("export-file", "Export or print", "X", "modes.files.export", _has_gang),
-    Command("house-file", "Adopt house rules from a file", "", "modes.files.adopt", _playing),
-    Command("new", "Start a new campaign", "ctrl+n", "modes.campaigns.new_campaign"),
-    Command("campaigns", "Open or manage campaigns", "C", "modes.campaigns.choose_campaign"),
-    Command("demo", "Try a demo, in mid-battle", "", "modes.campaigns.choose_demo"),
-    Command("app-rolls", "Switch between typed and app dice", "Y", "modes.preferences.toggle_dice"),
-    Command("theme", "Choose a theme", "", "modes.preferences.choose_theme"),
-    Command("keys", "Change a key", "", "modes.preferences.choose_key"),
-    Command("help", "Help and keys", "? f1", "pages.help.open_help"),
-    Command("quit", "Quit", "q", "moving.quit_app"),
+    Command("todo", "Take the next to-do or offered roll", "t", _has_gang),
+    Command("undo", "Undo", "u ctrl+z"),
+    Command("redo", "Redo", "U ctrl+y"),
+    Command("correct", "Correct a roll or a choice", "c"),
+    Command("lookup", "Look up a rule", "/"),
+    Command("about", "Rules of what is selected", "i"),
+    Command("menu", "Menu of everything", "m"),
+    Command("line", "Type an action line", ":"),
+    Command("switch", "Switch to the next gang", "g", lambda desk: len(desk.campaign.gangs) > 1),
+    Command("mark", "Mark, to act for several at once", "v", lambda desk: desk.unit is not None),
+    Command("ledger", "Totals, stash, standings and plot", "G", _has_gang),
+    Command("luck", "Dice page: rolls against fair dice", "d"),
+    Command("log", "Go to the dice log", "l"),
+    Command("filter", "Filter the dice log", "ctrl+f"),
+    Command("pane", "Next pane", "tab"),
+    Command("maximise", "Maximise the pane, or restore it", "z"),
+    Command("import-file", "Import a roster file", "O", _playing),
+    Command("export-file", "Export or print", "X", _has_gang),
+    Command("house-file", "Adopt house rules from a file", "", _playing),
+    Command("new", "Start a new campaign", "ctrl+n"),
+    Command("campaigns", "Open or manage campaigns", "C"),
+    Command("demo", "Try a demo, in mid-battle", ""),
+    Command("app-rolls", "Switch between typed and app dice", "Y"),
+    Command("theme", "Choose a theme", ""),
+    Command("keys", "Change a key", ""),
+    Command("help", "Help and keys", "? f1"),
+    Command("quit", "Quit", "q"),
 )
 _BY_NAME = {command.name: command for command in COMMANDS}
 # With no campaign open, these take keys that a game would otherwise use.
@@ -116,35 +114,17 @@ def applies(desk: Desk, thing: Command | Action) -> bool:
     return (thing.scope == "campaign" or desk.gang is not None) and thing.when(desk.campaign, desk.gang_id, None)
 
 
-def call(does: str, desk: Desk, *arguments: object) -> None:
-    path = does.split(".")
-    split = next(place for place, part in enumerate(path) if part[0].isupper() or place == len(path) - 1)
-    target = import_module(".".join(("companion.tui", *path[:split])))
-    for name in path[split:]:
-        target = getattr(target, name)
-    target(desk, *arguments)  # type: ignore[operator]
-
-
 def run(desk: Desk, name: str, thorough: bool = False) -> None:
-    if name in _BY_NAME:
-        call(_BY_NAME[name].does, desk)
-    else:
-        call("acting.take", desk, desk.session.actions[name], thorough)
+    """Carry out a command, or start an action. A `thorough` one asks every step."""
+    from companion.tui import controls
+
+    controls.run(desk, name, thorough)
 
 
 def press(desk: Desk, key: str) -> None:
-    """Give a key to the prompt or menu that is open, or else to the table."""
-    if desk.modes:
-        return desk.modes[-1].key(key)
-    from companion.tui import moving
+    from companion.tui import controls
 
-    if moving.key(desk, key):
-        return
-    bound = {name: thing for name, thing in registry(desk).items() if key in keys_of(desk, name)}
-    # An action that does not apply is still taken, so that the rules can say why not.
-    for name in sorted(bound, key=lambda name: not applies(desk, bound[name]))[:1]:
-        if isinstance(bound[name], Action) or applies(desk, bound[name]):
-            run(desk, name)
+    controls.press(desk, key)
 
 
 def invitation(desk: Desk, names: Iterable[str], width: int, indent: int = 2) -> list[Line]:
@@ -156,24 +136,36 @@ def invitation(desk: Desk, names: Iterable[str], width: int, indent: int = 2) ->
     return lines
 
 
+def _wanted(desk: Desk) -> dict[str, str]:
+    if desk.focus == "log":
+        return {"correct": "correct", "about": "explain", "filter": "filter", "undo": "undo", "luck": "dice page"}
+    if desk.focus == "theatre":
+        return {"about": "rule", "pane": "next pane", "maximise": "maximise", "next": "phase", "undo": "undo"}
+    if not desk.playing:
+        return {"new": "new campaign", "roll": "roll", "lookup": "rules", "undo": "undo", "quit": "quit"}
+    if not desk.gang:
+        return {"gang": f"new {desk.game.gang_noun}", "import-file": "import", "roll": "roll", "lookup": "rules"}
+    wanted = {"todo": "to do"} if any(r.offer and r.ticked is None for r in desk.reminders) else {}
+    if desk.campaign.open_battle(desk.gang_id):
+        wanted |= {"roll": "roll", "undo": "undo", "lookup": "rules", "next": "phase", "end": "end", "menu": "menu"}
+        wanted |= {"activate": "activate", "attack": "attack", "wound": "wound", "down": "out", "kill": "kill"}
+    else:
+        wanted |= {"recruit": "recruit", "buy": "buy", "battle": "battle", "undo": "undo", "menu": "menu"}
+        wanted |= {"roll": "roll", "lookup": "rules", "report": "report", "another": "another", "ledger": "totals"}
+    return wanted | {"switch": f"next {desk.game.gang_noun}"}
+
+
 def hints(desk: Desk) -> list[Hint]:
     """The footer, most useful first."""
-    gang = desk.gang
-    fighting = gang is not None and desk.campaign.open_battle(gang.id) is not None
-    wanted = {"todo": "to do"} if any(r.offer and r.ticked is None for r in desk.reminders) else {}
-    wanted |= {"roll": "roll", "undo": "undo", "lookup": "rules"}
-    if desk.focus == "log":
+    if desk.focus == "gang":
+        fixed = [("enter", "act")] * bool(desk.unit)
+    elif desk.focus == "log":
         fixed = [("enter", "entry"), ("delete", "strike"), ("escape", "back")]
-        wanted = {"correct": "correct", "about": "explain", "filter": "filter", "undo": "undo"}
-    elif fighting:
-        fixed = [("enter", "act")] if desk.unit else []
-        wanted |= {"next": "next phase", "menu": "menu", "activate": "activate", "attack": "attack", "wound": "wound"}
-        wanted |= {"down": "out", "kill": "kill", "end": "end battle"}
     else:
-        fixed = [("enter", "act")] if desk.unit else []
-        wanted |= {"menu": "menu", "recruit": "recruit", "battle": "battle"}
-        wanted |= {"buy": "buy", "another": "another"}
-    wanted |= {"correct": "correct", "line": "command", "quit": "quit", "help": "help"}
+        fixed = [("enter", "take")] * bool(desk.reminder and desk.reminder.offer) + [("escape", "back")]
+    restore = {"maximise": "restore"} if desk.maximised else {}
+    wanted = restore | _wanted(desk) | restore
+    wanted |= {"correct": "correct", "menu": "menu", "line": "command", "quit": "quit", "help": "help"}
     things = registry(desk)
     able = [name for name in wanted if name in things and applies(desk, things[name])]
     return fixed + [(keys[0], wanted[name]) for name in able if (keys := keys_of(desk, name))]

@@ -10,6 +10,7 @@ from companion.core.names import printable
 
 Click = Callable[[], object]
 DOT = " \u00b7 "
+STEPS = {"up": -1, "down": 1, "pageup": -8, "pagedown": 8, "home": -(10**9), "end": 10**9}
 
 
 class Span(NamedTuple):
@@ -94,15 +95,21 @@ def styled(line: Line, role: str = "", click: Click | None = None) -> Line:
     return [Span(text, f"{old} {role}".strip(), own or click) for text, old, own in line]
 
 
-def row(line: Line, width: int, selected: bool, click: Click | None = None) -> Line:
-    """A row of a list. The selected one has a pointer as well as a colour."""
-    pointer = Span("\u203a" if selected else " ", "key")
+def row(line: Line, width: int, selected: bool, click: Click | None = None, *, first: bool = True) -> Line:
+    """A line of a list. The selected row has a pointer, on its `first` line, as well as a colour."""
+    pointer = Span("\u203a" if selected and first else " ", "key")
     return styled(fit([pointer, *line], width), "selected" if selected else "", click)
 
 
 def spread(left: Line, right: Line, width: int) -> Line:
     """Two parts at either end. The left gives way."""
     return fit([*fit(left, max(width - width_of(right), 0)), *right], width)
+
+
+def stepped(place: int, key: str, count: int) -> int:
+    """Where one of `STEPS` leads in a list. A single step goes round the ends."""
+    by = STEPS[key]
+    return (place + by) % max(count, 1) if abs(by) == 1 else max(min(place + by, count - 1), 0)
 
 
 def window(count: int, cursor: int, height: int, top: int = 0) -> range:
@@ -130,6 +137,14 @@ def box(
     bottom = [Span(sw + across * (inner - cells(foot) - 1), role), Span(foot, "dim"), Span(across + se, role)]
     side, blank = Span(down, role), [Line()] * (height - 2 - len(lines))
     return [top, *([side, *fit(line, inner), side] for line in (*lines[: max(height - 2, 0)], *blank)), bottom][:height]
+
+
+def section(heading: str, lines: list[Line]) -> list[Line]:
+    return [[Span(heading, "heading")], *lines, []] if lines else []
+
+
+def bullets(texts: Iterable[str], width: int, role: str = "") -> list[Line]:
+    return [line for text in texts for line in wrap([Span(" "), Span(text, role)], width, 3)]
 
 
 def beside(left: list[Line], right: list[Line], width: int, between: Span) -> list[Line]:

@@ -76,7 +76,7 @@ async def test_four_keys_show_what_an_attack_needs_and_escape_leaves_no_trace(ba
 async def test_a_roll_on_screen_is_corrected_in_six_keys_and_its_dice(battle):
     battle.do("injury Grub roll=5,4 mutate=5", "next", "activate Voss")
     async with playing(battle.path, (120, 40)) as player:
-        await player.press("c", "b", "b", "6", "enter")
+        await player.press("c", "2", "2", "6", "enter")
         assert "Hobbled becomes Warped Limbs" in player.screen
         assert player.unit("Grub")["traits"] == ["Hobbled"], "nothing is written until it is accepted"
         await player.press("enter")
@@ -104,13 +104,13 @@ async def test_striking_inserting_and_looking_back_from_the_log(battle):
     async with playing(battle.path, (120, 40)) as player:
         await player.press("l", "up", "delete", "enter")
         assert player.unit("Nix")["counters"]["xp"] == 1
-        await player.press("enter", "i", "credit a kill", "enter", "nix", "enter", "enter", "enter")
+        await player.press("enter", "ins", "enter", "credit a kill", "enter", "nix", "enter", "enter", "enter")
         assert player.unit("Nix")["counters"]["xp"] == 2
-        await player.press("home", "down", "enter", "g")
+        await player.press("home", "down", "enter", "stood", "enter")
         assert "after entry 2" in player.screen
         assert "rating 120" in player.screen
-        await player.press("escape", "ctrl+f", "u", "grub", "enter")
-        assert [entry.n for entry in player.desk.log.entries(player.desk.session.timeline)] == [3]
+        await player.press("escape", "ctrl+f", "1", "grub", "enter")
+        assert player.logged() == [3]
 
 
 async def test_going_back_a_step_remembers_the_apps_dice(battle):
@@ -259,7 +259,7 @@ async def test_a_stray_enter_between_battles_logs_nothing(battle):
     async with playing(battle.path) as player:
         last = player.last
         await player.press("down", "enter", "enter")
-        assert player.last is last
+        assert player.last == last
 
 
 async def test_campaigns_are_renamed_copied_and_archived_from_the_picker(battle):

@@ -9,7 +9,7 @@ import pytest
 from companion.session import games
 from companion.session.demo import play_demo
 from companion.session.session import Session
-from companion.tui import frame, keymap
+from companion.tui import controls, frame, keymap
 from companion.tui.desk import Desk
 from companion.tui.text import width_of
 
@@ -29,7 +29,7 @@ def test_nothing_crashes_and_the_log_stays_sound(game, seed, tmp_path, monkeypat
     monkeypatch.setattr("random.randint", rng.randint)
     # The file screens have tests of their own. Here they would wander over the whole disk.
     for name in ("import-file", "export-file", "house-file", "campaigns"):
-        monkeypatch.setitem(keymap._BY_NAME, name, keymap._BY_NAME[name]._replace(does="pages.help.open_help"))
+        monkeypatch.setitem(controls.DOES, name, controls.DOES["help"])
     desk = Desk(play_demo(games.load(game), tmp_path).log.path, waiting.append)
     desk.settle_in()
     size = SIZES[0]

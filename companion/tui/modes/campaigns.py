@@ -1,89 +1,18 @@
-"""Starting, opening, copying and archiving campaigns."""
+"""Opening, copying, archiving and recovering campaigns."""
 
-from collections.abc import Callable
 from datetime import date
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 from companion.core.errors import Refusal
 from companion.core.ruleset import Ruleset
-from companion.core.run import Hand, Request
-from companion.session import games
-from companion.session.session import Session
 from companion.store import logfile, recovery, shelf
-from companion.store.places import SUFFIX, campaign_files, name_of, path_for
-from companion.tui import keymap
+from companion.store.places import SUFFIX, campaign_files, name_of
 from companion.tui.desk import Desk
 from companion.tui.modes.files import FilePicker
 from companion.tui.modes.mode import Question
-from companion.tui.modes.picker import Item, Picker, yes_or_no
-from companion.tui.text import Line, Span, wrap
-
-
-def _choose_game(desk: Desk, ask: str, then: Callable[[Ruleset], None]) -> None:
-    desk.push(
-        Picker(desk, ask, [Item(game.title, partial(then, game), aliases=(game.id,)) for game in games.every_game()])
-    )
-
-
-def new_campaign(desk: Desk) -> None:
-    def name_it(game: Ruleset) -> None:
-        names = (f"{game.title.partition(' (')[0]}{f' {n}' if n > 1 else ''}" for n in count(1))
-        usual = next(name for name in names if not path_for(name).exists())
-        desk.push(
-            Question(desk, "The campaign's name", lambda name: _form(desk, game, _free(name or usual), {}), usual)
-        )
-
-    _choose_game(desk, "Which game?", name_it)
-
-
-def _free(name: str) -> Path:
-    if (path := path_for(name)).exists():
-        raise Refusal(f'There is already a campaign called "{name_of(path)}".')
-    return path
-
-
-def _form(desk: Desk, game: Ruleset, path: Path, chosen: dict[str, str], cursor: int = 0) -> None:
-    """The options, each of which Enter moves on to its next value."""
-
-    def start() -> None:
-        session = Session.start(path, game.id)
-        if changed := {
-            s.name: [chosen[s.name]] for s in game.settings if chosen.get(s.name, s.values[0]) != s.values[0]
-        }:
-            session.do(Request("option", typed=changed), Hand())
-        desk.show(session)
-        if "gang" in session.actions:
-            keymap.run(desk, "gang")
-
-    items = [Item("Start the campaign", start)]
-    for place, setting in enumerate(game.settings, 1):
-        value = chosen.get(setting.name, setting.values[0])
-        after = setting.values[(setting.values.index(value) + 1) % len(setting.values)]
-        items.append(
-            Item(f"{setting.name}: {value}", partial(_form, desk, game, path, chosen | {setting.name: after}, place))
-        )
-    if not game.settings:
-        return start()
-
-    def explain(item: Item, width: int) -> list[Line]:
-        texts = ([Span(f"{setting.name}  ", "heading"), Span(setting.text)] for setting in game.settings)
-        return [line for text in texts for line in wrap(text, width, 2)]
-
-    hint = "Enter on an option changes it. They can also be changed later."
-    picker = Picker(desk, f"Options for {name_of(path)}", items, cursor, preview=explain, hint=hint)
-    desk.push(picker)
-
-
-def choose_demo(desk: Desk) -> None:
-    from companion.session.demo import play_demo
-
-    def show(game: Ruleset) -> None:
-        desk.show(play_demo(game, desk.scratch()), remember=False)
-        desk.tell("This demo is thrown away when you quit.")
-
-    _choose_game(desk, "A demo of which game?", show)
+from companion.tui.modes.new_campaign import choose_game, new_campaign
+from companion.tui.modes.picker import Item, Picker, confirming
 
 
 def _open(desk: Desk, path: Path) -> None:
@@ -115,7 +44,10 @@ def choose_campaign(desk: Desk) -> None:
     ]
 
     def manage() -> None:
-        _manage(desk, Path(picker.current.value)) if picker.current and picker.current.value else desk.push(picker)
+        if not (picker.current and picker.current.value):
+            desk.push(picker)
+            raise Refusal("Select a campaign first.")
+        _manage(desk, Path(picker.current.value))
 
     picker = Picker(desk, "Campaigns", items)
     picker.extra["tab"] = "rename, copy or archive", manage
@@ -149,7 +81,7 @@ def _manage(desk: Desk, path: Path) -> None:
         Item("Copy", lambda: desk.push(Question(desk, "The copy's name", copy))),
         Item("Archive", archive),
     ]
-    desk.push(Picker(desk, name, items))
+    desk.push(Picker(desk, name, items, numbered=True))
 
 
 def offer_recovery(desk: Desk, damage: logfile.Damaged) -> None:
@@ -162,8 +94,8 @@ def offer_recovery(desk: Desk, damage: logfile.Damaged) -> None:
         try:
             logfile.read_header(damage.path)
         except logfile.Damaged:
-            return _choose_game(desk, "Which game was it?", recover)
+            return choose_game(desk, "Which game was it?", recover)
         recover()
 
     desk.message = []
-    desk.push(yes_or_no(desk, str(damage), accept, ("No", "Open a recovered copy of all that can be read")))
+    desk.push(confirming(desk, str(damage), "Open a recovered copy of all that can be read", accept))

@@ -1,6 +1,5 @@
 """The prompts for choosing one thing or several, in the dock or as a catalogue."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -10,9 +9,9 @@ from companion.core.run import Asked
 from companion.core.steps import OTHER, UNLISTED, YES_NO, Among, Answer, Choose, ChooseMany, Draw, Option
 from companion.tui.dialogue import Dialogue
 from companion.tui.keymap import Hint
-from companion.tui.modes.picker import Item, Picker
+from companion.tui.modes.picker import Item, Picker, YesOrNo
 from companion.tui.pages.rules import page_text
-from companion.tui.panes.card import card_lines
+from companion.tui.panes.card import card_lines, counted_names
 from companion.tui.panes.gang import totals
 from companion.tui.text import Line, Span, joined, paragraph, wrap
 
@@ -63,7 +62,8 @@ class _StepPicker(Picker):
         if trial := self.dialogue.trial(self.asked.key, Answer(keys=tuple(self.keys_with(item)))):
             campaign, subject = trial
             if gang := campaign.gangs.get(self.asked.play.gang_id):
-                lines += wrap([Span("Then: ", "dim"), *joined(totals(desk.game, campaign, gang))], width, 2)
+                unbroken = (s._replace(text=s.text.replace(" ", "\u00a0")) for s in totals(desk.game, campaign, gang))
+                lines += wrap([Span("Then: ", "dim"), *joined(unbroken)], width, 2)
             if subject in campaign.units:
                 lines += [[], *card_lines(Card(desk.game, campaign, campaign.units[subject]), width)]
         if item.warning:
@@ -71,21 +71,18 @@ class _StepPicker(Picker):
         page = desk.index.titled(item.page) if item.page else None
         if page and (page.text or not lines):
             lines += [[], *page_text(page, width, grid=not lines)]
-        elif len(item.detail) > 16:
-            lines += [[], *paragraph(item.detail, width)]
         return lines
 
 
 def choice_prompt(dialogue: Dialogue, asked: Asked, step: Choose[Any]) -> Picker:
-    picker = _StepPicker(dialogue, asked, step)
+    picker: Picker = _StepPicker(dialogue, asked, step)
+    if step.among is YES_NO:
+        items = [item._replace(key=item.value[0]) for item in picker.items]
+        picker = YesOrNo(dialogue.desk, step.ask, items, hint=step.needs)
     earlier = next((answer.keys for answer in reversed(dialogue.request.answers) if answer.key == asked.key), ())
     wanted = earlier[0] if earlier else step.likely or step.default
     legal = next((place for place, item in enumerate(picker.shown) if not item.warning), 0)
     picker.cursor = next((place for place, item in enumerate(picker.shown) if item.value == wanted), legal)
-    if step.among is YES_NO:
-        picker.items = [item._replace(key=item.value[0]) for item in picker.items]
-        picker.instant = True
-        picker.refresh()
     return picker
 
 
@@ -107,11 +104,10 @@ class ManyPrompt(_StepPicker):
     def matching(self, text: str) -> list[Item]:
         if text:
             return super().matching(text)
-        labels = Counter(self.many.thing(key)[1].label for key in self.taken)
-        listed = ", ".join(label + f" \u00d7{count}" * (count > 1) for label, count in labels.items())
+        listed = ", ".join(counted_names([self.many.thing(key)[1].label for key in self.taken]))
         label = "Draw at random" if isinstance(self.many, Draw) and not self.taken else "Done"
         line = [Span(label, "key"), Span(f"  {listed or 'none chosen'}" if label == "Done" else "", "dim")]
-        return [Item(label, self._done, line=line), *super().matching(text)]
+        return [Item(label, self._done, line=lambda width: line), *super().matching(text)]
 
     def _done(self) -> None:
         if isinstance(self.many, Draw) and not self.taken:

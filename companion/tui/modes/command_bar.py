@@ -31,11 +31,6 @@ class CommandBar(Question):
         self._recalled = len(desk.history)
         self._cycle: tuple[str, list[str], int] | None = None
 
-    @classmethod
-    def open(cls, desk: Desk) -> None:
-        desk.past = 0
-        desk.push(cls(desk))
-
     def _carry_out(self, text: str) -> None:
         desk = self.desk
         if not text:
@@ -124,3 +119,8 @@ class CommandBar(Question):
 
     def own_hints(self) -> list[Hint]:
         return [("enter", "do it"), ("tab", "complete"), ("up", "earlier lines")]
+
+
+def open_command_bar(desk: Desk) -> None:
+    desk.past = 0
+    desk.push(CommandBar(desk))

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from companion.core.dice import check_faces, split_faces
@@ -17,7 +17,7 @@ from companion.tui.keymap import Hint
 from companion.tui.modes.mode import Mode
 from companion.tui.pages.chances import brief_odds
 from companion.tui.panes.log import faces_line
-from companion.tui.text import DOT, Line, Span, clipped, joined, paragraph, wrap
+from companion.tui.text import DOT, Line, Span, clipped, joined, paragraph, spread, width_of, wrap
 
 _MOST_BLANKS = 12
 _ALL_TYPED = "That is all the dice. Enter accepts them."
@@ -103,6 +103,15 @@ class DicePrompt(Mode):
             ]
         return [*line, Span(f" \u2192 {outcome}" if outcome else "", "heading")]
 
+    def _with_pad(self, line: Line, width: int) -> Line:
+        """The faces, for the mouse, where there is room for them."""
+        pad = [
+            Span(f" {face} ", "dim", partial(self.take, str(face)))
+            for face in range(1, min(max(self.step.sides), 9) + 1)
+        ]
+        pad = [Span("click", "dim"), *pad]
+        return spread(line, pad, width) if self.small and width_of(line) + width_of(pad) + 2 <= width else line
+
     def dock(self, width: int, height: int) -> list[Line]:
         step, first, outlook = self.step, self.step.rolls[0], self.asked.outlook
         parts = [Span(step.ask, "title"), Span(step.dice_text if step.dice_text not in step.ask else "")]
@@ -111,6 +120,7 @@ class DicePrompt(Mode):
         parts.append(Span(f"needs {first.need}" if first.need else ""))
         was = f"  was {' '.join(map(str, self._was.faces))}" if self._was else ""
         asking = wrap([*joined(parts), Span("   "), *self._typed(), Span(was, "dim")], width, 2)
+        asking[-1] = self._with_pad(asking[-1], width)
         notes = list[Line]()
         if outlook and outlook.needs:
             notes += paragraph(outlook.needs, width, indent=2)

@@ -10,7 +10,7 @@ from companion.tui import acting
 from companion.tui.desk import Desk
 from companion.tui.keymap import Hint
 from companion.tui.modes.mode import Question
-from companion.tui.modes.picker import Item, Picker, yes_or_no
+from companion.tui.modes.picker import Item, Picker, confirming
 
 _MOST_FILES = 500
 
@@ -64,14 +64,20 @@ class FilePicker(Picker):
 def import_roster(desk: Desk) -> None:
     from companion.session.imports import SUFFIXES, import_request
 
-    desk.push(FilePicker(desk, "Import", SUFFIXES, lambda path: acting.begin(desk, import_request(desk.session, path))))
+    desk.push(
+        FilePicker(
+            desk, "Import which roster?", SUFFIXES, lambda path: acting.begin(desk, import_request(desk.session, path))
+        )
+    )
 
 
 def adopt(desk: Desk) -> None:
     from companion.session.house import adopt_request
 
     desk.push(
-        FilePicker(desk, "House rules", (".toml",), lambda path: acting.begin(desk, adopt_request(desk.session, path)))
+        FilePicker(
+            desk, "Adopt which file?", (".toml",), lambda path: acting.begin(desk, adopt_request(desk.session, path))
+        )
     )
 
 
@@ -80,17 +86,12 @@ def export(desk: Desk) -> None:
 
     def write(path: Path, overwrite: bool = False) -> None:
         if path.exists() and not overwrite:
-            return desk.push(
-                yes_or_no(desk, f"{path} is already there.", partial(write, path, True), ("No", "Replace it"))
-            )
+            return desk.push(confirming(desk, f"{path} is already there.", "Replace it", partial(write, path, True)))
         desk.tell(exports.export(desk.session, desk.gang_id, path, overwrite=overwrite))
 
     def name_it(suffix: str) -> None:
-        whole = suffix in (".md", ".jsonl") or not desk.gang
-        usual = (
-            fold(desk.session.name if whole or not desk.gang else desk.gang.name).replace(" ", "-").replace("/", "-")
-            + suffix
-        )
+        name = desk.gang.name if desk.gang and suffix not in (".md", ".jsonl") else desk.session.name
+        usual = fold(name).replace(" ", "-").replace("/", "-") + suffix
 
         def submit(text: str) -> None:
             path = typed_path(text or usual)

@@ -1,48 +1,95 @@
 """Choosing what the dice log shows."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
-from companion.tui import log_view
+from companion.core.events import Added
+from companion.core.names import fold
+from companion.core.records import Entry
+from companion.core.state import Id
 from companion.tui.desk import Desk
+from companion.tui.log_reading import Filter, Filtered, Sieve, Survey, battle_begun
 from companion.tui.modes.mode import Question
 from companion.tui.modes.picker import Item, Picker
+from companion.tui.modes.progress import surveyed
+
+
+def _about_unit(unit: Id) -> Sieve:
+    def named(entry: Entry) -> Iterable[str]:
+        for answer in entry.answers:
+            yield from answer.keys if answer.step != "crew" else ()
+        for event in entry.events:
+            yield event.new.id if isinstance(event, Added) else getattr(event, "holder", "")
+            yield getattr(event, "key", "").partition(":")[2].partition("@")[0]
+
+    return lambda entry: any(id.partition("/")[0] == unit for id in named(entry))
+
+
+def _of_battle(battle: Id) -> Sieve:
+    """The battle and its aftermath: all that its gangs did until they started their next."""
+    gangs: set[Id] = set()
+
+    def sieve(entry: Entry) -> bool:
+        if begun := battle_begun(entry):
+            (gangs.update if begun.id == battle else gangs.difference_update)(begun.gangs)
+        return entry.gang in gangs
+
+    return sieve
+
+
+def _of_kind(verb: str) -> Sieve:
+    """One action's entries or, with no verb, all that have dice."""
+    return lambda entry: entry.verb == verb if verb else bool(entry.rolls)
+
+
+def _with_text(text: str) -> Sieve:
+    words = fold(text).split()
+
+    def sieve(entry: Entry) -> bool:
+        # Whole entries would only crowd names out of the cache.
+        folded = fold.__wrapped__(entry.text)
+        return all(word in folded for word in words)
+
+    return sieve
+
+
+def _apply(desk: Desk, kind: str, chosen: Filter) -> None:
+    others = desk.log.filtered.filters if desk.log.filtered else {}
+    desk.log.filtered = Filtered(desk.session.timeline, others | {kind: chosen})
+    desk.focus, desk.log.cursor = "log", None
+
+
+def _choose(desk: Desk, kind: str, sieve: Callable[[str], Sieve], named: Iterable[tuple[str, str]]) -> None:
+    items = [Item(name, partial(_apply, desk, kind, (name, partial(sieve, key)))) for name, key in named]
+    desk.push(Picker(desk, f"Which {kind}?", items))
 
 
 def choose_filter(desk: Desk) -> None:
-    timeline, campaign, actions = desk.session.timeline, desk.session.campaign, desk.session.actions
-
-    def apply(kind: str, name: str, sieve: log_view.Sieve) -> None:
-        desk.log.filters[kind] = name, sieve
-        desk.focus, desk.log.cursor = "log", None
-
-    def choose(kind: str, sieves: Iterable[tuple[str, log_view.Sieve]]) -> None:
-        desk.push(
-            Picker(desk, f"Which {kind}?", [Item(name, partial(apply, kind, name, sieve)) for name, sieve in sieves])
-        )
+    timeline, actions = desk.session.timeline, desk.session.actions
 
     def by_unit() -> None:
-        units = sorted(campaign.units.values(), key=lambda unit: (unit is not desk.unit, unit.gang != desk.gang_id))
-        choose(desk.game.unit_noun, ((unit.name, log_view.about_unit(unit.id)) for unit in units))
+        selected, gang = desk.unit, desk.gang_id
+        units = sorted(desk.session.campaign.units.values(), key=lambda u: (u is not selected, u.gang != gang))
+        _choose(desk, desk.game.unit_noun, _about_unit, ((unit.name, unit.id) for unit in units))
 
-    def by_battle() -> None:
-        begun = ((e, log_view.battle_begun(e)) for e in reversed(timeline.entries) if timeline.stands(e))
-        choose("battle", ((e.title.replace(" begins", ""), log_view.of_battle(b.id)) for e, b in begun if b))
+    def by_battle(survey: Survey) -> None:
+        begun = ((timeline.entry(n), id) for n, id in reversed(survey.battles.items()))
+        _choose(
+            desk, "battle", _of_battle, ((e.title.replace(" begins", ""), id) for e, id in begun if timeline.stands(e))
+        )
 
-    def by_kind() -> None:
-        verbs = dict.fromkeys(entry.verb for entry in timeline.entries)
-        kinds = {"Any with dice": ""} | {actions[verb].title if verb in actions else verb: verb for verb in verbs}
-        choose("kind", ((title, log_view.of_kind(verb)) for title, verb in kinds.items()))
+    def by_kind(survey: Survey) -> None:
+        kinds = {actions[verb].title if verb in actions else verb.capitalize(): verb for verb in survey.verbs}
+        _choose(desk, "kind", _of_kind, [("Any with dice", ""), *kinds.items()])
 
-    def by_text() -> None:
-        desk.push(Question(desk, "Entries that say", lambda text: apply("text", f'"{text}"', log_view.with_text(text))))
+    def by_text(text: str) -> None:
+        _apply(desk, "text", (f'"{text}"', partial(_with_text, text)))
 
     items = [
-        Item(f"By {desk.game.unit_noun}", by_unit, key="u"),
-        Item("By battle", by_battle, key="b"),
-        Item("By kind", by_kind, key="k"),
-        Item("By text", by_text, key="t"),
-        Item("Show all", desk.log.filters.clear, key="a"),
+        Item(f"By {desk.game.unit_noun}", by_unit),
+        Item("By battle", partial(surveyed, desk, by_battle)),
+        Item("By kind", partial(surveyed, desk, by_kind)),
+        Item("By text", lambda: desk.push(Question(desk, "Entries that say", by_text))),
+        Item("Show all", desk.log.show_all),
     ]
-    desk.push(picker := Picker(desk, "Filter the log", items))
-    picker.instant = True
+    desk.push(Picker(desk, "Filter the log", items, numbered=True))

@@ -1,29 +1,47 @@
 """The rules lookup. It opens over whatever is going on, and leaves that as it was."""
 
+from functools import partial
+
 from companion.core.run import Request
 from companion.reference.pages import Page
 from companion.tui import acting
 from companion.tui.desk import Desk
 from companion.tui.keymap import Hint
-from companion.tui.modes.mode import Cover
 from companion.tui.modes.picker import Item, Picker
 from companion.tui.modes.reader import Reader
 from companion.tui.pages.rules import page_text
-from companion.tui.text import Line, Span, beside, clipped
+from companion.tui.text import Line, Span, cells, spread, wrap
 
 _MOST = 200
 
 
 class Lookup(Picker):
+    placeholder, more = "type a rule", "Enter"
+
     def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "Rules", [])
+        super().__init__(desk, "Rules", [], preview=self._preview)
         self.index = desk.index
         self._pages: list[Page] = []
 
     def matching(self, text: str) -> list[Item]:
         self._pages = self.index.search(text)[:_MOST]
-        own = self.desk.game.id
-        return [Item(p.title, self._read, p.kind if p.game == own else p.game) for p in self._pages]
+        return [Item(p.title, self._read, page=p.title, line=partial(self._row, p)) for p in self._pages]
+
+    def _row(self, page: Page, width: int) -> Line:
+        """A title matters more than its kind, but another game's page always says so."""
+        if page.game != self.desk.game.id:
+            return spread([Span(page.title)], [Span(f" {page.game}", "dim")], width)
+        fits = cells(page.title + page.kind) < width
+        return spread([Span(page.title)], [Span(page.kind if fits else "", "dim")], width)
+
+    def _preview(self, item: Item, width: int) -> list[Line]:
+        if not (page := self.found):
+            return []
+        title = [Span(f"{page.title}  ", "title"), Span(f"{page.kind}, {page.game}", "dim")]
+        return [*wrap(title, width), [], *page_text(page, width)]
+
+    def list_width(self, width: int) -> int:
+        return min(max(width // 3, 28), 44)
 
     @property
     def found(self) -> Page | None:
@@ -35,6 +53,9 @@ class Lookup(Picker):
     def pick(self, item: Item) -> None:
         item.choose()
 
+    def key(self, key: str) -> None:
+        self.take("enter") if key == "f1" else super().key(key)
+
     def _read(self) -> None:
         if page := self.found:
             read(self.desk, page)
@@ -45,34 +66,9 @@ class Lookup(Picker):
         elif key != "/" or self.editor.text:
             super().take(key)
 
-    def _click(self, place: int) -> None:
-        again, self.cursor = place == self.cursor, place
-        if again:
-            self._read()
-
-    def dock(self, width: int, height: int) -> list[Line]:
-        return []
-
-    def cover(self, width: int, height: int) -> Cover:
-        left = min(max(width // 3, 26), 40)
-        rows, right = self.rows(left, height - 1), width - left - 2
-        typing = [Span(" / ", "key"), *self.editor.line(left - 3, "type a rule")]
-        side = [_title(page), [], *page_text(page, right)] if (page := self.found) else []
-        lines = beside(
-            [typing, *rows, *[Line()] * height][:height],
-            clipped(side, height, right, "Enter"),
-            left,
-            Span("\u2502 ", "border"),
-        )
-        return Cover([Span("Rules", "title")], lines)
-
     def hints(self) -> list[Hint]:
         roll = [("tab", "roll on this table")] if (page := self.found) and page.dice else []
         return [("down", "next"), ("enter", "read in full"), *roll, ("escape", "close")]
-
-
-def _title(page: Page) -> Line:
-    return [Span(page.title, "title"), Span(f"  {page.kind}, {page.game}", "dim")]
 
 
 def roll_on(desk: Desk, page: Page) -> None:

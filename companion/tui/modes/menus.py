@@ -1,11 +1,13 @@
 """The menus, which list only what applies now."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from companion.core.actions import Action
+from companion.core.records import LOST
 from companion.tui import keymap
 from companion.tui.desk import Desk
+from companion.tui.modes import correcting
 from companion.tui.modes.picker import Item, Picker
 
 
@@ -45,6 +47,30 @@ def unit_menu(desk: Desk) -> None:
         key=lambda pair: (pair[0] not in due, pair[0] != usual, not pair[1].key, pair[0] in ("set", "another"))
     )
     _menu(desk, f"{len(desk.marked)} marked" if desk.marked else desk.campaign.name_of(figure), actions)
+
+
+def entry_menu(desk: Desk) -> None:
+    timeline = desk.session.timeline
+    if not (entry := desk.log.selected(timeline)):
+        return
+    open_to = entry.n not in timeline.undone and not entry.corrects and entry.verb != LOST
+    rolled = any(answer.dice or answer.by == "app" for answer in entry.answers)
+    striking = "Restore it" if entry.status == "struck" else "Strike it"
+    choices: list[tuple[bool, str, Callable[[], object]]] = [
+        (True, "Explain it", partial(keymap.run, desk, "about")),
+        (open_to and bool(entry.answers), "Correct its dice or choices", partial(correcting.correct, desk, entry)),
+        (open_to and rolled, "Roll it again, with the app's dice", partial(correcting.roll_again, desk, entry)),
+        (open_to, striking, partial(correcting.strike_selected, desk)),
+        (True, "Insert a forgotten action before it", partial(correcting.insert, desk, entry)),
+        (desk.playing, f"Show the {desk.game.gang_noun} as it stood then", partial(_look_back, desk, entry.n)),
+        (True, "Filter the log", partial(keymap.run, desk, "filter")),
+    ]
+    items = [Item(label, do) for applies, label, do in choices if applies]
+    desk.push(Picker(desk, f"Entry {entry.n}", items, numbered=True))
+
+
+def _look_back(desk: Desk, n: int) -> None:
+    desk.past, desk.maximised = n, False
 
 
 def main_menu(desk: Desk) -> None:

@@ -1,21 +1,40 @@
 """A list to choose from, which narrows as the player types."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from string import ascii_lowercase
 from typing import NamedTuple
 
 from companion.core.names import narrow
 from companion.tui.desk import Desk
 from companion.tui.keymap import Hint
 from companion.tui.modes.mode import Cover, Mode
-from companion.tui.text import Line, Span, beside, cells, cut, paragraph, row, spread, window
+from companion.tui.text import (
+    STEPS,
+    Line,
+    Span,
+    beside,
+    cells,
+    clipped,
+    cut,
+    paragraph,
+    row,
+    spread,
+    stepped,
+    width_of,
+    window,
+    wrap,
+)
 
-_MOVES = {"up": -1, "down": 1, "pageup": -8, "pagedown": 8}
+_DIGITS = "123456789"
+_LEAST_PREVIEW = 34
 
 
 class Item(NamedTuple):
-    """`warning` is shown in place of its detail when it is selected. A `hidden` one is found only by typing."""
+    """`warning` is shown in place of its detail when it is selected. A `hidden` one is found only by typing.
+
+    `line` draws it in a width, in place of its label and detail.
+    """
 
     label: str
     choose: Callable[[], object]
@@ -26,11 +45,16 @@ class Item(NamedTuple):
     key: str = ""
     page: str = ""
     value: str = ""
-    line: Line | None = None
+    line: Callable[[int], Line] | None = None
 
 
 class Picker(Mode):
-    """In a `lettered` list, each row has a key of its own. With a `preview`, the list covers the panes."""
+    """Letters narrow every list but a yes or no. With a `preview`, the list covers the panes.
+
+    In a `numbered` one, a digit takes one of the first nine rows at once, until something is typed.
+    """
+
+    placeholder, more = "type to narrow", "?"
 
     def __init__(
         self,
@@ -39,18 +63,14 @@ class Picker(Mode):
         items: Sequence[Item],
         cursor: int = 0,
         *,
-        lettered: bool = False,
+        numbered: bool = False,
         preview: Callable[[Item, int], list[Line]] | None = None,
         hint: str = "",
     ) -> None:
         super().__init__(desk)
         self.ask, self.cursor, self.preview, self.hint, self.top = ask, cursor, preview, hint, 0
         self.items = list(items)
-        if lettered:
-            self.items = [
-                item._replace(key=key) for item, key in zip(items, [*ascii_lowercase, *[""] * len(items)], strict=False)
-            ]
-        self.instant = lettered
+        self.numbered = numbered
         self._narrowed: tuple[str, list[Item]] | None = None
 
     def refresh(self) -> None:
@@ -60,6 +80,9 @@ class Picker(Mode):
         if not text:
             return [item for item in self.items if not item.hidden]
         found = narrow(text, self.items, lambda item: (item.label, *item.aliases))
+        # A menu shows each row's own key, so that is what some players will type.
+        keyed = [item for item in self.items if item.key == text]
+        found = keyed + [item for item in found if item.key != text]
         return sorted(found, key=lambda item: item.hidden and item.label.casefold() != text.casefold())
 
     @property
@@ -81,15 +104,15 @@ class Picker(Mode):
         item.choose()
 
     def take(self, key: str) -> None:
-        if key in _MOVES:
-            place, count = self.cursor + _MOVES[key], max(len(self.shown), 1)
-            self.cursor = place % count if abs(_MOVES[key]) == 1 else max(min(place, count - 1), 0)
+        if key in STEPS and not (self.editor.text and key in ("home", "end")):
+            self.cursor = stepped(self.cursor, key, len(self.shown))
         elif key == "enter":
             if self.current:
                 self.pick(self.current)
-        elif self.instant:
-            for item in [item for item in self.items if item.key == key.lower()][:1]:
-                self.pick(item)
+        elif self.numbered and not self.editor.text and key.isdigit():
+            for place, item in enumerate(self.shown[: len(_DIGITS)]):
+                if key == _DIGITS[place]:
+                    self.pick(item)
         elif self.editor.key(key):
             self.cursor = 0
 
@@ -101,65 +124,130 @@ class Picker(Mode):
     def mark(self, item: Item) -> str:
         return ""
 
+    def _key(self, place: int) -> str:
+        return _DIGITS[place : place + 1] if self.numbered and not self.editor.text else self.shown[place].key
+
+    def _line(self, item: Item, chosen: bool, labels: int, width: int) -> Line:
+        """`labels` is the width of their column. A longer one pushes its detail along."""
+        label = Span(cut(item.label, max(labels, cells(item.label))) + "  ", "dim" if item.warning else "")
+        if item.warning and chosen and not self.preview:
+            return [label, Span(item.warning, "bad")]
+        if chosen and not self.preview:
+            return [label, Span(item.detail, "dim")]
+        if self.preview and item.detail:
+            # The price stays in view, however long the name.
+            first = cells(_leading(item.detail, 0))
+            label = label._replace(
+                text=cut(label.text.rstrip(), min(cells(label.text) - 2, max(width - first - 2, width // 2))) + "  "
+            )
+        return [label, Span(_leading(item.detail, width - cells(label.text)) if self.preview else item.detail, "dim")]
+
     def rows(self, width: int, height: int) -> list[Line]:
+        """In the dock, the selected row runs on to more lines if it must. A preview has room for it all."""
         items = self.shown
         self.cursor = max(min(self.cursor, len(items) - 1), 0)
         shown = window(len(items), self.cursor, height, self.top)
-        self.top = shown.start
-        labels = max((cells(items[place].label) for place in shown if items[place].detail), default=0)
-        labels = min(labels, width * 3 // 5) + 2
-        keys = max((cells(item.key) for item in items), default=0)
-        lines = []
+        keys = max((cells(self._key(place)) for place in shown), default=0)
+        start = 3 + keys + 2 * bool(keys)
+        labels = min(
+            max((cells(items[p].label) for p in shown if items[p].detail), default=0), (width - start) * 3 // 5
+        )
+        lines, last = list[Line](), 0
         for place in shown:
             item, chosen = items[place], place == self.cursor
-            detail = (
-                Span(item.warning, "bad") if item.warning and chosen and not self.preview else Span(item.detail, "dim")
-            )
-            label = Span(
-                cut(item.label, labels - 1) + " " if detail.text and labels > 2 else f"{item.label}  ",
-                "dim" if item.warning else "",
-            )
-            start = [
-                Span(cut(item.key, keys + 1) if keys else "", "key"),
+            lead = [
                 Span(self.mark(item) or ("! " if item.warning else "  "), "now"),
+                Span(cut(self._key(place), start - 3), "key"),
             ]
-            lines.append(row([*start, *(item.line or [label, detail])], width, chosen, partial(self._click, place)))
-        return lines or [[Span("  Nothing matches.", "dim")]]
+            parts = [
+                [*lead, *(item.line(width - start) if item.line else self._line(item, chosen, labels, width - start))]
+            ]
+            if chosen and not self.preview and not item.line:
+                parts = wrap(parts[0], width - 1, start + 1)[:3]
+            click = partial(self._click, place)
+            lines += [row(part, width, chosen, click, first=part is parts[0]) for part in parts]
+            last = len(lines) if chosen else last
+        self.top, skipped = shown.start, max(last - height, 0)
+        nothing = "Nothing matches." if self.editor.text else "There is nothing to choose."
+        return lines[skipped : skipped + height] or [[Span(f"   {nothing}", "dim")]]
 
-    def _asking(self, width: int, height: int) -> Line:
-        count = f" {self.cursor + 1} of {len(self.shown)}" if len(self.shown) > height else ""
-        typing = [] if self.instant else [Span("\u203a ", "key"), *self.editor.line(width // 3, "type to narrow")]
-        ask = cut(self.ask, min(cells(self.ask), width - (26 if typing else 8)))
-        return spread([Span(f"{ask}  ", "title"), *typing], [Span(count, "dim")], width)
+    def _typing(self, width: int) -> Line:
+        placeholder = "1-9, or type to narrow" if self.numbered else self.placeholder
+        return [Span("\u203a ", "key"), *self.editor.line(width, placeholder)]
+
+    def _count(self) -> str:
+        return f"{self.cursor + 1} of {len(self.shown)}" if self.shown else ""
+
+    def _hint_fits(self, width: int) -> bool:
+        """Whether it can go in the border, beside the count."""
+        return cells(self.hint) + 18 <= width and "\n" not in self.hint
 
     def dock(self, width: int, height: int) -> list[Line]:
-        if self.preview:
-            return self.above(width)
-        notes = [
-            *self.above(width),
-            *(paragraph(self.ask, width) if cells(self.ask) > width - 26 and not self.instant else []),
-        ]
         hint = paragraph(self.hint, width, "dim") if self.hint else []
+        if self.preview:
+            return self.above(width) + ([] if self._hint_fits(width) else hint)
+        asking, notes = [Span(f"{self.ask}  ", "title"), *self._typing(width // 3)], self.above(width)
+        if cells(self.ask) + max(width // 3, width_of(asking[1:])) + 12 > width:
+            asking, notes = self._typing(width - 12), notes + paragraph(self.ask, width, "title")
         room = max(height - 1 - len(notes) - len(hint), 4)
         rows = self.rows(width, room)
-        return [*notes, self._asking(width, room), *rows, *hint]
+        count = Span(f" {self._count()}" if len(self.shown) > room else "", "dim")
+        return [*notes, spread(asking, [count], width), *rows, *hint]
+
+    def list_width(self, width: int) -> int:
+        """Enough for every row, if that leaves room for the preview."""
+        items = [item for item in self.items if not item.hidden]
+        wanted = 5 + max((cells(i.label) for i in items), default=0) + max((cells(i.detail) for i in items), default=0)
+        return max(min(wanted, width - _LEAST_PREVIEW - 2, width * 11 // 20), width * 2 // 5)
 
     def cover(self, width: int, height: int) -> Cover | None:
         if not self.preview:
             return None
-        left = max(width * 2 // 5, min(width // 2, 38))
-        typing = [Span(" \u203a ", "key"), *self.editor.line(left - 3, "type to narrow")]
-        rows, right = self.rows(left, height - 1), width - left - 2
-        side = self.preview(self.current, right) if self.current else []
-        side += [[], *paragraph(self.hint, right, "dim")] if self.hint else []
-        lines = beside([typing, *rows, *[Line()] * height][:height], side[:height], left, Span("\u2502 ", "border"))
-        return Cover([Span(self.ask, "title")], lines, f"{self.cursor + 1} of {len(self.shown)}" * bool(self.shown))
+        left = self.list_width(width)
+        rows, right, foot = self.rows(left, height - 1), width - left - 2, self._count()
+        side = self.preview(item, right) if (item := self.current) else []
+        if item and not _says_all(rows, item):
+            side = [*wrap([Span(f"{item.label}  ", "heading"), Span(item.detail, "dim")], right, 2), *side]
+        foot = f"{self.hint}  {foot}".strip() if self._hint_fits(width) else foot
+        side = clipped(side, height, right, self.more if self.page() else "")
+        listed = [[Span(" "), *self._typing(left - 3)], *rows, *[Line()] * height][:height]
+        return Cover([Span(self.ask, "title")], beside(listed, side, left, Span("\u2502 ", "border")), foot)
 
     def own_hints(self) -> list[Hint]:
         return [("enter", "choose"), ("down", "next")]
 
 
-def yes_or_no(desk: Desk, ask: str, yes: Callable[[], object], labels: tuple[str, str] = ("No", "Yes")) -> Picker:
-    picker = Picker(desk, labels[1] + "?", [Item(labels[0], lambda: None, key="n"), Item(labels[1], yes, key="y")])
-    picker.instant, picker.above = True, lambda width: paragraph(ask, width, "now")
-    return picker
+def _leading(detail: str, width: int) -> str:
+    """As many of a detail's parts as fit whole, and at least the first."""
+    ends = [found.start() for found in re.finditer(r"(?<=\S)(?:,? \u00b7 |, |  |$)", detail)] or [0]
+    return detail[: max((end for end in ends if cells(detail[:end]) <= width), default=ends[0])]
+
+
+def _says_all(rows: list[Line], item: Item) -> bool:
+    text = "".join(span.text for line in rows for span in line if "selected" in span.role)
+    return bool(item.line) or (item.label in text and item.detail in text)
+
+
+class YesOrNo(Picker):
+    """`y` and `n` answer at once."""
+
+    def take(self, key: str) -> None:
+        if key in STEPS or key == "enter":
+            super().take(key)
+        elif item := next((item for item in self.items if item.key == key.lower()), None):
+            self.pick(item)
+
+    def paste(self, text: str) -> None:
+        pass
+
+    def dock(self, width: int, height: int) -> list[Line]:
+        hint = paragraph(self.hint, width, "dim") if self.hint else []
+        return [*self.above(width), *paragraph(self.ask, width, "title"), *self.rows(width, 4), *hint]
+
+
+def confirming(desk: Desk, warning: str, yes: str, do: Callable[[], object], no: Item | None = None) -> YesOrNo:
+    """No comes first, so that a stray Enter is safe."""
+    refusing = (no or Item("No", lambda: None))._replace(key="n")
+    prompt = YesOrNo(desk, f"{yes}?", [refusing, Item("Yes", do, key="y")])
+    prompt.above = lambda width: paragraph(warning, width, "now")
+    return prompt

@@ -26,7 +26,8 @@ def choose_theme(desk: Desk) -> None:
         desk.settings.theme = theme
         desk.save_settings()
 
-    desk.push(Picker(desk, "Theme", [Item(theme, partial(use, theme)) for theme in THEMES]))
+    items = [Item(theme, partial(use, theme), "in use" * (theme == desk.settings.theme)) for theme in THEMES]
+    desk.push(Picker(desk, "Theme", items, next((place for place, item in enumerate(items) if item.detail), 0)))
 
 
 class _NewKey(Mode):

@@ -1,20 +1,21 @@
 """The prompt for each kind of step, and what they all offer: going back, and changing an earlier answer."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from companion.core.errors import Refusal
 from companion.core.names import LONGEST_TEXT
 from companion.core.rolls import Thrown
 from companion.core.run import Asked, Met
-from companion.core.steps import Among, Answer, Choose, ChooseMany, Typed
+from companion.core.steps import Among, Answer, Choose, ChooseMany, Key, Typed
 from companion.session.everyday import DICE
 from companion.session.free_dice import STEP
 from companion.tui.dialogue import Dialogue
+from companion.tui.keymap import Hint
 from companion.tui.modes.choices import ManyPrompt, choice_prompt
 from companion.tui.modes.dice_prompt import DicePrompt
 from companion.tui.modes.mode import Mode, Question
-from companion.tui.modes.picker import Item, Picker, yes_or_no
+from companion.tui.modes.picker import Item, Picker, confirming
 from companion.tui.modes.sheet import SheetPrompt
 from companion.tui.text import DOT, Line, Span, fit, paragraph
 
@@ -47,10 +48,8 @@ def for_step(dialogue: Dialogue, asked: Asked) -> Mode:
 
 
 def for_breach(dialogue: Dialogue, rule: str) -> Mode:
-    prompt = yes_or_no(dialogue.desk, rule, partial(dialogue.allow, rule), ("No", "Allow it anyway"))
-    if dialogue.can_go_back:
-        prompt.items[0] = Item("No, go back", dialogue.back, key="n")
-    return prompt
+    back = Item("No, go back", dialogue.back) if dialogue.can_go_back else None
+    return confirming(dialogue.desk, rule, "Allow it anyway", partial(dialogue.allow, rule), back)
 
 
 def _typed(dialogue: Dialogue, asked: Asked, text: str) -> None:
@@ -83,7 +82,7 @@ class _FreeRoll(Question):
         else:
             super().take(key)
 
-    def own_hints(self) -> list[tuple[str, str]]:
+    def own_hints(self) -> list[Hint]:
         return [("enter", "accept"), ("space", "roll a D6")]
 
 
@@ -96,6 +95,11 @@ def answer_words(met: Met) -> str:
     answer = met.answer
     dice = " ".join(map(str, answer.faces))
     return f"{dice}: {answer.says}" if dice else answer.says or "".join(answer.keys)[:80] or "-"
+
+
+def answer_item(met: Met, change: Callable[[Key], object]) -> Item:
+    detail = f"{answer_words(met)}  ({met.step.ask})"
+    return Item(met.step.name, partial(change, met.answer.key), detail)
 
 
 def _context(dialogue: Dialogue, asked: Asked, width: int) -> list[Line]:
@@ -111,14 +115,12 @@ def _context(dialogue: Dialogue, asked: Asked, width: int) -> list[Line]:
 
 
 def _options(dialogue: Dialogue, asked: Asked) -> None:
-    def item(met: Met) -> Item:
-        step: Any = met.step
-        return Item(step.name, partial(dialogue.change, asked, met.answer.key), f"{answer_words(met)}  ({step.ask})")
-
     met = sorted(changeable(asked.met), key=lambda m: not (m.step.quiet and isinstance(m.step, Among)))
     everything = Item(
         "ask me everything", partial(dialogue.ask_everything, asked), "every step from here, with its default"
     )
-    picker = Picker(dialogue.desk, "Change", [*map(item, met), everything])
+    picker = Picker(
+        dialogue.desk, "Change", [*(answer_item(m, partial(dialogue.change, asked)) for m in met), everything]
+    )
     picker.extra["escape"] = "", dialogue.go
     dialogue.desk.push(picker)

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from companion.tui.desk import Desk
 from companion.tui.keymap import Hint
 from companion.tui.modes.mode import Cover, Mode
-from companion.tui.text import Line, Span
+from companion.tui.text import STEPS, Line, Span
 
-_MOVES = {"up": -1, "down": 1, "home": -(10**6), "end": 10**6}
 _PAGES = {"pageup": -1, "pagedown": 1, "space": 1}
 
 
@@ -22,7 +21,7 @@ class Reader(Mode):
         self._written: tuple[int, list[Line]] = 0, []
 
     def take(self, key: str) -> None:
-        self.top += _MOVES.get(key, 0) + _PAGES.get(key, 0) * (self._height - 1)
+        self.top += _PAGES[key] * (self._height - 1) if key in _PAGES else STEPS.get(key, 0)
         if key in ("enter", "q") or (key == "y" and self.accept):
             self.close()
             if self.accept and key != "q":

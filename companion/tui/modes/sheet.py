@@ -11,7 +11,7 @@ from companion.core.steps import Among, Answer, Choose, ChooseMany
 from companion.tui.dialogue import Dialogue
 from companion.tui.keymap import Hint
 from companion.tui.modes.mode import Cover, Mode
-from companion.tui.text import Span, cut, row, window
+from companion.tui.text import STEPS, Span, bullets, cut, row, stepped, window, wrap
 
 _COLUMN = 10
 
@@ -41,8 +41,8 @@ class SheetPrompt(Mode):
         here = self.counts[self.x][self.rows[self.y][0]] if self.rows else 0
         if key in ("left", "right"):
             self.x = (self.x + (1 if key == "right" else -1)) % len(self.columns)
-        elif key in ("up", "down"):
-            self.y = (self.y + (1 if key == "down" else -1)) % max(len(self.rows), 1)
+        elif key in STEPS:
+            self.y = stepped(self.y, key, len(self.rows))
         elif key in ("space", "+", "-"):
             self._set(here + (-1 if key == "-" else 1))
         elif key in ("backspace", "delete") or (len(key) == 1 and key in "0123456789"):
@@ -80,9 +80,13 @@ class SheetPrompt(Mode):
                 Span(f"{option.label}  ", "", click),
             ]
         names = min(width - 2 - _COLUMN * len(self.columns), 40)
-        hint = [Span(" " + " ".join(step.hint for step in self.columns).strip(), "dim")]
-        lines = [verdict, hint, [Span(" " * (names + 1) + "".join(cut(s.ask, _COLUMN) for s in self.columns), "dim")]]
-        shown = window(len(self.rows), self.y, height - 3, self.top)
+        hint = bullets([" ".join(step.hint for step in self.columns).strip()], width, "dim")
+        lines = [
+            *wrap(verdict, width, 1),
+            *hint,
+            [Span(" " * (names + 1) + "".join(cut(s.ask, _COLUMN) for s in self.columns), "dim")],
+        ]
+        shown = window(len(self.rows), self.y, max(height - len(lines), 1), self.top)
         self.top = shown.start
         for y in shown:
             key, option = self.rows[y]
@@ -100,7 +104,8 @@ class SheetPrompt(Mode):
                     Span(" " * (_COLUMN - len(cell))),
                 ]
             lines.append(row(line, width, y == self.y))
-        return Cover([Span(self.desk.session.actions[self.dialogue.request.verb].title, "title")], lines)
+        title = self.desk.session.actions[self.dialogue.request.verb].title
+        return Cover([Span(title, "title")], lines, f"{self.y + 1} of {len(self.rows)}" * (len(shown) < len(self.rows)))
 
     def own_hints(self) -> list[Hint]:
         return [

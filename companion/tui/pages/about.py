@@ -7,9 +7,9 @@ from companion.core.errors import Refusal
 from companion.tui.desk import Desk
 from companion.tui.modes.lookup import open_lookup
 from companion.tui.modes.reader import Reader
-from companion.tui.pages.entry import bullets, explanation, section
+from companion.tui.pages.entry import explanation
 from companion.tui.panes.card import card_lines, members
-from companion.tui.text import Line, Span, paragraph, wrap
+from companion.tui.text import Line, Span, bullets, paragraph, section, wrap
 
 
 def _reasons(profile: Profile, owner: str = "") -> list[str]:
@@ -57,8 +57,7 @@ def card_in_full(desk: Desk, card: Card, width: int) -> list[Line]:
 def open_about(desk: Desk) -> None:
     if desk.focus == "log" and (entry := desk.log.selected(desk.session.timeline)):
         return desk.push(Reader(desk, f"Entry {entry.n}", partial(explanation, desk.session, entry)))
-    if desk.focus == "theatre" and desk.reminders:
-        reminder = desk.reminders[desk.reminder]
+    if desk.focus == "theatre" and (reminder := desk.reminder):
         action = desk.session.actions.get(reminder.offer.verb) if reminder.offer else None
         title = reminder.rule or (action.rule if action else "")
         if title and desk.index.titled(title):

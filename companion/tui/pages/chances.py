@@ -63,7 +63,7 @@ def odds_chart(chances: Mapping[str, Fraction], width: int) -> list[Line]:
     return [
         [
             Span(f"{cut(label, labels)} {percent(chance):>7} "),
-            Span(bar(float(chance / most), width - labels - 10), "bar"),
+            Span("\u2586" * round(chance / most * (width - labels - 10)), "bar"),
         ]
         for label, chance in chances.items()
     ]

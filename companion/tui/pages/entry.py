@@ -8,18 +8,10 @@ from companion.core.records import Entry
 from companion.core.steps import Answer
 from companion.session.session import Session
 from companion.tui.panes.log import entry_line, faces_line
-from companion.tui.text import Line, Span, paragraph, wrap
+from companion.tui.text import Line, Span, bullets, paragraph, section, wrap
 
 _HOW = {"": "typed", "app": "rolled by the app", "count": "given as a count"}
 _MOST_LISTED = 60
-
-
-def section(heading: str, lines: list[Line]) -> list[Line]:
-    return [[Span(heading, "heading")], *lines, []] if lines else []
-
-
-def bullets(texts: list[str], width: int, role: str = "") -> list[Line]:
-    return [line for text in texts for line in wrap([Span(" "), Span(text, role)], width, 3)]
 
 
 def _answer_lines(answer: Answer, width: int) -> list[Line]:

@@ -6,10 +6,9 @@ from companion.core.actions import Action, never
 from companion.tui import keymap
 from companion.tui.desk import Desk
 from companion.tui.modes.reader import Reader
-from companion.tui.pages.entry import bullets, section
-from companion.tui.text import Line, Span, beside, cut
+from companion.tui.text import Line, Span, beside, bullets, cut, joined, section, wrap
 
-_COLUMN = 44
+_COLUMN = 46
 _PROMPTS = {
     "digits": "The faces of your dice, then Enter",
     "Space": "Have the app roll",
@@ -17,6 +16,7 @@ _PROMPTS = {
     "\u21e7Tab": "Go back a step",
     "/": "Look up a rule, keeping the prompt",
     "?": "The rule behind the prompt",
+    "letters": "Narrow a list",
     "Esc": "Leave, with nothing saved",
 }
 _MOVING = {
@@ -28,7 +28,7 @@ _MOVING = {
 
 
 def _keys(rows: list[tuple[str, str]], width: int) -> list[Line]:
-    lines = [[Span(f" {cut(key, 7)}", "key"), Span(title)] for key, title in rows]
+    lines = [[Span(f" {cut(key, 8)}", "key"), Span(title)] for key, title in rows]
     half = (len(lines) + 1) // 2
     return beside(lines[:half], lines[half:], _COLUMN, Span(" ")) if width >= 2 * _COLUMN else lines
 
@@ -41,7 +41,9 @@ def page(desk: Desk, width: int) -> list[Line]:
         rows = [
             (" ".join(map(keymap.shown, keymap.keys_of(desk, n))), t.title) for n, t in named if t.when is not never
         ]
-        return _keys(sorted(rows, key=lambda row: not row[0]), width)
+        keyless = joined(Span(title) for keys, title in rows if not keys)
+        rest = wrap([Span(" In the menu: ", "dim"), *keyless], width, 3) if keyless else []
+        return _keys([row for row in rows if row[0]], width) + rest
 
     night = [
         f"Everything is saved as you go. {key('undo')} undoes it, and {key('correct')} corrects any earlier roll.",

@@ -6,9 +6,8 @@ from functools import partial
 from companion.core.state import Gang
 from companion.tui.desk import Desk
 from companion.tui.modes.reader import Reader
-from companion.tui.pages.entry import bullets, section
 from companion.tui.panes.gang import totals
-from companion.tui.text import Line, Span, cut, joined, wrap
+from companion.tui.text import Line, Span, bullets, cut, joined, section, wrap
 
 _HEIGHT = 5
 _EIGHTHS = " \u2581\u2582\u2583\u2584\u2585\u2586\u2587\u2588"
@@ -36,7 +35,7 @@ def plot(values: Sequence[int], top: int, width: int) -> list[Line]:
 
 def _standings(desk: Desk) -> list[Line]:
     game, campaign = desk.game, desk.campaign
-    lines = [[Span(f"    {cut('', 26)} Fought  Won  Drawn  Lost  {game.rating_name}", "dim")]]
+    lines = [[Span(f"    {cut('', 26)} Fought  Won  Drawn  Lost  {game.rating_name.capitalize()}", "dim")]]
     for place, gang in enumerate(game.standings(campaign), 1):
         fought, won, drawn, lost = map(gang.count, ("battles", "won", "draw", "lost"))
         text = (

@@ -1,5 +1,6 @@
 """The gang pane: a row for each unit, and the selected one's card."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from companion.core.agenda import state_words
@@ -54,15 +55,17 @@ def _stat(card: Card, stat: str) -> Span:
     return stat_span(card.profile, stat)
 
 
-def _state(card: Card) -> Span:
+def _state(card: Card, width: int = 10**6) -> Span:
+    """What does not fit is counted, and the card has it in full."""
     words = state_words(card)
     if not words and card.game.ready_name and _marker(card).role == "good":
         return Span(card.game.ready_name, "dim")
-    return Span(", ".join(words), "now" if card.figure.alive else "dim")
+    texts = (", ".join(words[:n]) + f" +{len(words) - n}" * (n < len(words)) for n in range(len(words), 0, -1))
+    text = next((text for text in texts if cells(text) <= width), ", ".join(words))
+    return Span(text, "now" if card.figure.alive else "dim")
 
 
 def _columns(desk: Desk, cards: list[Card], width: int) -> dict[str, list[Span]]:
-    """The columns that fit. The main characteristics have first call, then the counters, the type and the rest."""
     game = desk.game
     columns = {
         "Name": [Span(_name(desk, card, width)) for card in cards],
@@ -74,24 +77,33 @@ def _columns(desk: Desk, cards: list[Card], width: int) -> dict[str, list[Span]]
         columns[counter.title] = [Span(str(c.unit.count(counter.key)) if c.figure is c.unit else "") for c in cards]
     if not any(span.text for span in columns["Type"]):
         del columns["Type"]
-    state = min(max(cells(_state(card).text) for card in cards), width // 4)
-    state = max(state, _LEAST_STATE if cards[0].battle else len("State"))
-    room, counters = width - state - 3, [counter.title for counter in game.unit_counters]
-    wanted = ["Name", *(s.name for s in stats if s.brief), *counters, "Type", *(s.name for s in stats if not s.brief)]
-    kept = set()
-    for title in filter(columns.__contains__, wanted):
-        if (size := _size(title, columns[title], width) + (width > _ROOMY)) <= room or title == "Name":
-            kept.add(title)
-            room -= size
-    return {title: column for title, column in columns.items() if title in kept}
+    return columns
+
+
+def _sizes(desk: Desk, columns: dict[str, list[Span]], cards: list[Card], width: int) -> dict[str, int]:
+    """The widths of the columns that fit, each with the space after it.
+
+    The state and the main characteristics have first call, then some air between those, then the counters, the type
+    and the rest.
+    """
+    state = min(max(cells(_state(card).text) for card in cards), width // 3)
+    room = width - 3 - max(state, _LEAST_STATE if cards[0].battle else len("State"))
+    game, gap, sizes = desk.game, 1 + (width > _ROOMY), dict[str, int]()
+
+    def add(titles: Iterable[str], least: int) -> None:
+        for title in filter(columns.__contains__, titles):
+            size = min(max(least, cells(title), *(cells(span.text) for span in columns[title])), _widest(width)) + gap
+            if sum(sizes.values()) - sizes.get(title, 0) + size <= room or title == "Name":
+                sizes[title] = size
+
+    add(("Name", *(stat.name for stat in game.stats if stat.brief)), 1)
+    add(list(sizes), 3 - gap)
+    add((*(c.title for c in game.unit_counters), "Type", *(s.name for s in game.stats if not s.brief)), 3 - gap)
+    return {title: sizes[title] for title in columns if title in sizes}
 
 
 def _widest(width: int) -> int:
     return max(width // 4 + 3, 12)
-
-
-def _size(title: str, column: list[Span], width: int) -> int:
-    return min(max([cells(title), *(cells(span.text) for span in column)]), _widest(width)) + 1
 
 
 def _pick(desk: Desk, figure: Id) -> None:
@@ -133,21 +145,18 @@ def _body(desk: Desk, gang: Gang, width: int, height: int) -> tuple[list[Line], 
     sized = range(max(shown.start - _SIZED_BY, 0), min(shown.stop + _SIZED_BY, len(figures)))
     cards = [_squad_card(Card(desk.game, campaign, figures[place])) for place in sized]
     columns = _columns(desk, cards, width)
-    sizes = {title: _size(title, column, width) for title, column in columns.items()}
-    gap = " " * (width > _ROOMY)
-    lines = [[Span("   " + "".join(cut(title, size) + gap for title, size in sizes.items()) + "State", "dim")]]
+    sizes, gap = _sizes(desk, columns, cards, width), 1 + (width > _ROOMY)
+    lines = [[Span("   " + "".join(cut(title, size) for title, size in sizes.items()) + "State", "dim")]]
     for at in range(shown.start - sized.start, shown.stop - sized.start):
         card = cards[at]
         line = [_marker(card), Span("+" if card.figure.id in desk.marked else " ", "key")]
-        for title, column in columns.items():
-            line.append(
-                Span(
-                    cut(column[at].text, sizes[title] - 1) + " " + gap, column[at].role if card.figure.alive else "dim"
-                )
-            )
-        lines.append(row([*line, _state(card)], width, card.figure is selected, partial(_pick, desk, card.figure.id)))
+        for title, size in sizes.items():
+            text, role, _ = columns[title][at]
+            line.append(Span(cut(text, size - gap) + " " * gap, role if card.figure.alive else "dim"))
+        line.append(_state(card, width - 1 - width_of(line)))
+        lines.append(row(line, width, card.figure is selected, partial(_pick, desk, card.figure.id)))
     card = cards[cursor - sized.start]
-    details = [[Span(" "), *line] for line in card_lines(card, width - 1, tuple(columns))]
+    details = [[Span(" "), *line] for line in card_lines(card, width - 1, tuple(sizes))]
     room = height - len(lines) - 1
     lines += [
         *notes,

@@ -9,7 +9,7 @@ from companion.tui.text import Line, Span, box, paragraph, row, window, wrap
 
 
 def _pick(desk: Desk, place: int) -> None:
-    desk.focus, desk.reminder = "theatre", place
+    desk.focus, desk.reminder_row = "theatre", place
     if desk.reminders[place].offer:
         keymap.press(desk, "enter")
 
@@ -29,7 +29,7 @@ def _empty(desk: Desk, width: int) -> list[Line]:
 
 def paint(desk: Desk, width: int, height: int) -> list[Line]:
     reminders, inner, focused = desk.reminders, width - 2, desk.focus == "theatre"
-    desk.reminder = max(min(desk.reminder, len(reminders) - 1), 0)
+    cursor = desk.reminder_row if desk.reminder else 0
     lines, heading, first, last = list[Line](), None, 0, 0
     for place, reminder in enumerate(reminders):
         start = len(lines)
@@ -37,20 +37,24 @@ def paint(desk: Desk, width: int, height: int) -> list[Line]:
             roomy = bool(lines) and height > 18
             lines += [Line()] * roomy + paragraph(f" {title}", inner, "now" if reminder.now else "heading", 1)
             heading = title
-        sign, chosen = _sign(reminder), focused and place == desk.reminder
+        sign, chosen = _sign(reminder), focused and place == cursor
         role, (text, *more) = "dim struck" if reminder.ticked else "", reminder.text.split("\n")
         drawn = [line for part in more for line in paragraph(part, inner - 1, role)]
-        for line in (*wrap([sign, Span(text, role)], inner - 1, min(len(sign.text), 2)), *drawn):
-            lines.append(row(line, inner, chosen, partial(_pick, desk, place)))
-        if place == desk.reminder:
+        for at, line in enumerate((*wrap([sign, Span(text, role)], inner - 1, min(len(sign.text), 2)), *drawn)):
+            lines.append(row(line, inner, chosen, partial(_pick, desk, place), first=not at))
+        if place == cursor:
             first, last = start, len(lines) - 1
     if gang := desk.gang:
         listed = {reminder.heading for reminder in reminders}
         if traits := [effect.name for effect in gang.effects if effect.name not in listed]:
-            lines += [[], *paragraph(" " + ", ".join(traits), inner, "dim", 1)] if reminders else []
+            named = paragraph(f" Traits: {', '.join(traits)}", inner, "dim", 1)
+            lines += [[], *named] if reminders else []
+    if cursor == len(reminders) - 1:
+        last = len(lines) - 1
     top = window(len(lines), first, height - 2, window(len(lines), last, height - 2, desk.theatre_top).start).start
     desk.theatre_top = top = top if focused else 0
-    foot = f"more: {keymap.key_for(desk, 'pane')}" if len(lines) - top > height - 2 else ""
+    key = keymap.shown("down") if focused else keymap.key_for(desk, "pane")
+    foot = f"more: {key}" if len(lines) - top > height - 2 else ""
     return box(
         [Span("Theatre of war", "title")], lines[top:] or _empty(desk, inner), width, height, focused=focused, foot=foot
     )
