@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from companion.core.actions import Action, after_battle, on_unit
 from companion.core.book import Book, UnitType
 from companion.core.errors import Refusal
-from companion.core.names import counted, listed
+from companion.core.names import counted, fold, listed
 from companion.core.odds import percent
 from companion.core.play import Play
 from companion.core.rolls import Modifier, check
@@ -137,11 +137,10 @@ def _choose(play: Play, unit: Unit) -> Procedure[Step]:
     def quote(to: UnitType) -> Option:
         if not (step := steps.get(to.name)):
             return describe(to)
-        price, who = (
-            purse.price_tag(play, unit, cost_of(play, unit, step)),
-            "one model" if step.model else "the whole unit",
-        )
-        return replace(describe(to), detail=f"costs {price}, {who}{onward(play.book, to)}")
+        option, cost = describe(to), cost_of(play, unit, step)
+        who = "one model" if step.model else "the whole unit"
+        detail = f"costs {purse.price_tag(play, unit, cost)}, {who}{onward(play.book, to)}"
+        return replace(option, detail=detail, rank=2 if option.barred else cost > purse.funds(play, unit))
 
     usual = next(iter(steps)) if len(steps) == 1 else None
     ask = f"{unit.name}: advance to what?"
@@ -162,6 +161,17 @@ def _trade(
     for holder, item in sold:
         shopping.give_up(play, holder, item)
     yield from shopping.outfit(play, unit, bought)
+
+
+def _rename(play: Play, unit: Unit, to: UnitType) -> Procedure[None]:
+    """A unit keeps its name, since lines go on using it. The app asks if that is only the name of its old type."""
+    stale = unit.name.rstrip("0123456789 ") in (unit.type, short_name(kind_of(play.book, unit)))
+    name = yield from words("name", f"Its name, as {to.name}", unit.name, quiet=not stale)
+    if name != unit.name:
+        taken = any(other.id != unit.id and fold(other.name) == fold(name) for other in play.roster)
+        play.require(not taken, f"{play.gang.name} already has a unit called {name}.")
+        play.edit(unit, name=name)
+        play.say(f"now called {name}")
 
 
 def advance(play: Play, unit: Unit) -> Procedure[None]:
@@ -196,6 +206,8 @@ def advance(play: Play, unit: Unit) -> Procedure[None]:
     purse.pay(play, due)
     play.set_count(unit, OBJECTIVES, 0)
     yield from _trade(play, _change(play, unit, step, name), sold, bought)
+    if step.model is None:
+        yield from _rename(play, unit, step.to)
     limits.warn_of_the_ride(play, unit)
 
 

@@ -1,12 +1,14 @@
 """A battle from its army values to its result: kills, withdrawal and flight."""
 
+from msgspec.structs import replace
+
 from companion.core.actions import Action, on_unit, since_battle, unit_option
 from companion.core.errors import Refusal
 from companion.core.events import Settled
 from companion.core.names import listed
 from companion.core.play import Play
 from companion.core.state import CONDITION, Campaign, Figure, Gang, Id, Unit
-from companion.core.steps import NONE, Choose, ChooseMany, Option, Procedure, maybe, number
+from companion.core.steps import NONE, UNLISTED, Choose, ChooseMany, Option, Procedure, maybe, number
 from rulesets.common.casualties import credit
 from rulesets.common.figures import by_id, enemies, standing, take_part
 from rulesets.dark_streets import morale, objective, pain, progression, recovery, renown
@@ -38,7 +40,7 @@ def begin(play: Play) -> Procedure[None]:
     if len(battle.gangs) == 1:
         values["fielded:"] = yield from number(
             "enemy-points", "The opponent's army value", battle.number("enemy-rating"),
-            hint="Without its absent models. Leave it at 0 to give it after the battle.", rule="Army value",
+            hint="Without its absent models. At 0, the Gang Pool's Renown asks again.", rule="Army value",
         )  # fmt: skip
     play.edit(battle, facts=values)
     for name in TERRAIN if gang.id == battle.gangs[0] else ():
@@ -132,9 +134,15 @@ def flee(play: Play, unit: Unit) -> Procedure[None]:
 def _who_fled(play: Play, crew: dict[str, Unit]) -> Procedure[None]:
     battle = play.battle
     before = [id for id in crew if battle.tally(FLED, id)]
+    able = [id for id, unit in crew.items() if id in before or _could_flee(play.campaign, unit.gang, unit)]
+
+    def describe(unit: Unit) -> Option:
+        option = unit_option(play, unit)
+        return option if unit.id in able else replace(option, rank=UNLISTED + option.rank)
+
     fled = yield from ChooseMany(
-        "fled", "Who fled off the table?", crew, lambda unit: unit_option(play, unit), noun="unit", default=before,
-        hint="Each earns 1 Renown less. Withdrawing is not fleeing.",
+        "fled", "Who fled off the table?", crew, describe, noun="unit", default=before,
+        hint="Each earns 1 Renown less. Withdrawing is not fleeing.", quiet=not able,
     )  # fmt: skip
     for unit in crew.values():
         play.set_tally(FLED, unit, unit in fled)

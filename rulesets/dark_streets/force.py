@@ -73,6 +73,18 @@ def transport_of(campaign: Campaign, unit: Unit) -> Unit | None:
     return next((other for other in rides if other.alive), None)
 
 
+def absentees(campaign: Campaign, gang: Id) -> list[str]:
+    """The models that their squads fight without. Between battles, Incapacitated has a line of its own."""
+    battle = campaign.open_battle(gang)
+    return [
+        campaign.name_of(model)
+        for unit in in_the_field(campaign, gang)
+        if unit.gang == gang and unit.status == "ready"
+        for model in unit.figures
+        if (battle.tally("absent", model.id) if battle else model.count("misses") and not model.effect("Incapacitated"))
+    ]
+
+
 def has_left(battle: Battle, unit: Unit) -> bool:
     return bool(battle.tally(WITHDRAWN, unit.id) or battle.tally(FLED, unit.id))
 

@@ -68,6 +68,7 @@ class DarkStreets(Skirmish):
     target_stats = {"T": "3", "Sv": "5+", "W": "1", "Inv": "-", "WS": "4", "Ld": "8", "AV": "-"}
     gang_counters = (Tracked(force.RENOWN, "Gang Pool"),)
     unit_counters = (Tracked(force.RENOWN, "Renown"), Tracked(force.OBJECTIVES, "Obj"))
+    asks_crew = False
     victims = ("vehicle",)
     kill_hint = "A kill is a whole enemy unit, not a model."
     settings = (
@@ -130,7 +131,10 @@ class DarkStreets(Skirmish):
 
     def due(self, campaign: Campaign, gang: Gang) -> Iterable[Reminder]:
         battle = campaign.open_battle(gang.id)
-        return objective.due(campaign, battle, gang) if battle else ()
+        yield from objective.due(campaign, battle, gang) if battle else ()
+        if names := force.absentees(campaign, gang.id):
+            heading = "Not in this battle" if battle else "To miss the next battle"
+            yield Reminder(", ".join(names), False, heading=heading, rule="Buying back")
 
     def gear_of(self, unit: Unit, model: Figure) -> tuple[Gear, ...]:
         return force.carried(unit, model)

@@ -40,6 +40,15 @@ def lost(play: Play, unit: Unit, by: Unit | None) -> None:
         reach(play, others[0], None)
 
 
+def underdog_bonus(own: int, theirs: int) -> int:
+    return (max(theirs - own, 0) + 5) // 10
+
+
+def army_values(battle: Battle, gang: Id) -> tuple[int, int]:
+    """What the gang fielded, and the most that an opponent did. That is 0 until it is known."""
+    return battle.number(f"fielded:{gang}"), max(battle.number(f"fielded:{id}") for id in battle.sides if id != gang)
+
+
 def _present(campaign: Campaign, battle: Battle, gang: Id) -> list[Unit]:
     return [unit for unit in campaign.roster(gang) if on_the_table(battle, unit)]
 
@@ -68,14 +77,16 @@ def due(campaign: Campaign, battle: Battle, gang: Gang) -> Iterator[Reminder]:
         offer = Todo(name="End the battle", gang=gang.id, verb="end", given={"result": result})
         ending = "a draw" if result == "draw" else f"{gang.name} {result}"
         yield Reminder(f"The battle is over: {ending}", offer=offer, rule="Victory")
-    for id in battle.gangs:
+    sides = sorted(battle.sides, key=lambda id: id != gang.id)
+    for id in filter(None, sides):
         by, name = campaign.units.get(reached_by(battle, id)), campaign.gangs[id].name
         if reached_by(battle, id) and (present := _present(campaign, battle, id)):
             left = counted(len(present), "unit")
-            text = f"{by.name if by else name} reached it: {left} to withdraw."
+            text = f"{by.name if by and id == gang.id else name} reached it: {left} to withdraw."
             yield Reminder(text, False, heading="Objective", rule="Victory")
         elif id == gang.id and not result:
             yield Reminder("Destroy one enemy unit, then withdraw.", False, heading="Objective", rule="The Objective")
-    sides = sorted(battle.sides, key=lambda id: id != gang.id)
     values = " v ".join(str(battle.number(f"fielded:{id}") or "?") for id in sides)
+    if bonus := underdog_bonus(*army_values(battle, gang.id)):
+        values += f": +{bonus} Renown"
     yield Reminder(values, False, heading="Army values", rule="Army value")

@@ -45,7 +45,7 @@ def _growing(play: Play, unit: Unit, funds: int) -> Prospect | None:
 def _arming(play: Play, unit: Unit, funds: int) -> Prospect | None:
     items = [item for item in shopping.catalogue(play.book).values() if shopping.is_listed(play.book, unit, item)]
     quotes = [(item.name, *shopping.quote(play, unit, item)) for item in items]
-    if not (costs := {name: cost for name, cost, _, barred in quotes if not barred}):
+    if not (costs := {f"{name} (swap)" if sold else name: cost for name, cost, sold, barred in quotes if not barred}):
         return None
     within = [f"{name} {cost}" for name, cost in costs.items() if cost <= funds]
     text = listed(within) or f"{min(costs.values()) - funds} short"

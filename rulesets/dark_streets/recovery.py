@@ -47,6 +47,8 @@ def _called(figure: Figure) -> str:
 
 
 def _in_order(figures: Sequence[Figure]) -> str:
+    if isinstance(figures[0], Unit):
+        return ""
     return f"{'A die each, in this order' if len(figures) > 1 else 'For'}: {', '.join(map(_called, figures))}"
 
 
@@ -58,7 +60,7 @@ def _injure(play: Play, unit: Unit, figure: Figure, row: Row) -> None:
     elif row.does == "misses":
         play.set_count(figure, "misses", max(figure.count("misses"), 1))
     if row.trait == EMBRACING and is_vehicle(unit):
-        play.gain(figure, row.trait, text="Next battle: it has Stealth.")
+        play.gain(figure, row.trait, text="For one battle: it has Stealth.")
     elif row.trait:
         play.gain(figure, row.trait)
 
@@ -99,7 +101,7 @@ def recover(play: Play, unit: Unit) -> Procedure[None]:
             _injure(play, unit, figure, row)
         if scarred := sum(row.does == "scars" for row in rows):
             scars = yield from handful([total("scars", f"Renown for Impressive Scars in {unit.name}", "D3")] * scarred)
-            renown.earn(play, unit, sum(scars), "Impressive Scars")
+            renown.earn(play, unit, sum(scars), "Renown for the scars")
     for figure in figures:
         play.set_tally(UNROLLED, figure, 0)
     if len(figures) == len(waiting):

@@ -70,8 +70,9 @@ def _besides_the_first(items: Sequence[Item], members: Sequence[str]) -> list[It
 
 def _pay_for(play: Play, unit: Unit) -> Procedure[None]:
     unit = play.now(unit)
-    size = f"{len(unit.figures)} " if unit.models else ""
-    play.title(f"{unit.name} recruited ({size}{unit.type})")
+    kind = unit.type if unit.type != unit.name else "models" * bool(unit.models)
+    what = f"{len(unit.figures)} {kind}" if unit.models else kind
+    play.title(f"{unit.name} recruited" + (f" ({what})" if what else ""))
     yield from spend(play, None, unit.value, unit.name)
     if not is_new(play.gang):
         play.say("house rule: new units")

@@ -9,14 +9,10 @@ from companion.core.rolls import Modifier, total
 from companion.core.state import Campaign, Gang, Id, Unit
 from companion.core.steps import UNLISTED, Choose, Option, Procedure, number
 from rulesets.dark_streets.force import EARNINGS, FLED, POOL, RENOWN, is_transport, units_of
-from rulesets.dark_streets.objective import reached_by
+from rulesets.dark_streets.objective import army_values, reached_by, underdog_bonus
 
 AWARDED = "awarded"
 _RULE = {"rule": "Renown"}
-
-
-def underdog_bonus(own: int, theirs: int) -> int:
-    return (max(theirs - own, 0) + 5) // 10
 
 
 def earn(play: Play, who: Unit | Gang, amount: int, reason: str) -> None:
@@ -48,10 +44,7 @@ def _for_unit(play: Play, unit: Unit) -> Procedure[None]:
 def _for_pool(play: Play, gang: Gang) -> Procedure[None]:
     battle = play.last_battle
     play.title(f"Renown for the Gang Pool of {gang.name}")
-    own, theirs = (
-        battle.number(f"fielded:{gang.id}"),
-        max(battle.number(f"fielded:{id}") for id in battle.sides if id != gang.id),
-    )
+    own, theirs = army_values(battle, gang.id)
     if len(battle.gangs) == 1:
         hint = f"{gang.name} fielded {own}. The weaker side earns a tenth of the difference."
         theirs = yield from number("enemy-points", "The opponent's army value", theirs, quiet=bool(theirs), hint=hint)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from companion.core.agenda import is_ticked
 from companion.core.cards import Card
+from companion.core.names import counted
 from companion.core.repeat import each
 from companion.core.rolls import Roll, Throw, total
 from companion.core.state import Effect
@@ -60,6 +61,23 @@ def volleys_of(arms: Sequence[Arm], target: Target, how: Situation, *, biting: b
 
 def _strength(value: str) -> Roll[int] | int | None:
     return total("strength", "Strength", dice) if (dice := dice_in(value)) else number_in(value)
+
+
+def _sum(volley: Volley) -> str:
+    each_one = " + ".join(f"{value} {why}".strip() for value, why in volley.parts)
+    if volley.bearers > 1:
+        each_one = f"{volley.bearers} × " + (f"({each_one})" if len(volley.parts) > 1 else each_one)
+    return each_one + (f" {volley.extra:+}" if volley.extra else "")
+
+
+def _in_all(volleys: Sequence[Volley], noun: str) -> str:
+    """How many attacks there are, with the working if there is any."""
+    working = ", ".join(map(_sum, volleys))
+    if any(dice_in(value) for volley in volleys for value, _ in volley.parts):
+        return f"{noun.capitalize()}s: {working}"
+    count = sum(max(strikes.count_of(volley.parts, volley.bearers)[0] + volley.extra, 0) for volley in volleys)
+    plain = working in (str(count), f"{count} × 1", f"{count} A", f"{count} hits")
+    return counted(count, noun) + ("" if plain else f": {working}")
 
 
 class Salvo:
@@ -123,13 +141,10 @@ class Salvo:
 
     def needs(self) -> list[str]:
         """The stages of the largest volley. The others show theirs as their dice are asked for."""
-        volley, counts = self.volleys[-1], []
-        for other in reversed(self.volleys):
-            each_one = " + ".join(f"{value} {why}".strip() for value, why in other.parts)
-            counts.append(f"{other.bearers} × ({each_one})" + (f" {other.extra:+}" if other.extra else ""))
-        ap = volley.arm.weapon.stats.get("AP", "-")
-        lines = [f"{'Hits' if volley.aim.stage is None else 'Attacks'}: {', '.join(counts)}", str(volley.aim)]
-        lines[1] += f"; one re-roll for {BITING}" * (not volley.aim.bite and any(v.aim.bite for v in self.volleys))
+        volley = self.volleys[-1]
+        ap, noun = volley.arm.weapon.stats.get("AP", "-"), "attack" if volley.aim.stage else "hit"
+        lines = [f"{_in_all(self.volleys[::-1], noun)} · {volley.aim}"]
+        lines[0] += f"; one re-roll for {BITING}" * (not volley.aim.bite and any(v.aim.bite for v in self.volleys))
         if "D" in volley.strength:
             return [*lines, f"Strength {volley.strength} and AP {ap} are rolled first"]
         fixed_ap = NO_SAVE if "D" in ap else number_in(ap)

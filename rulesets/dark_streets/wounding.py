@@ -232,6 +232,9 @@ class Blow:
         slain = instant and not self.victim.has("Eternal Warrior")
         return Harm(int(not slain), int(slain), field=field)
 
+    def _armour_beaten_by(self) -> str:
+        return "a power weapon" if self.weapon.has("Power") else "a monster" if self.powered else f"AP {self.ap}"
+
     def needs(self) -> Sequence[str]:
         """What is needed after the hit, and why."""
         weapon, stage = self.weapon, self.saves[False]
@@ -240,7 +243,7 @@ class Blow:
         wound = "Instant death unless it passes a test on its Wounds" if weapon.has("Implosion") else str(self.wound)
         save = str(stage) if stage.natural_need < NO_SAVE else "No save"
         if self._denies_armour(False) and (armour := self.victim.number("Sv")):
-            save += f", as {'it' if self.powered else f'AP {self.ap}'} beats {armour}+ armour"
+            save += f", as {self._armour_beaten_by()} beats {armour}+ armour"
         after = [f"Shadow field {self.victim.stat('Inv')} until it fails. {save}" if self.shielded else save]
         if self.instant and self.victim.number("W") > 1:
             after.append("no instant death: Eternal Warrior" if self.victim.has("Eternal Warrior") else "instant death")

@@ -312,3 +312,17 @@ def test_splinter_racks_are_no_help_while_their_raider_is_absent(shard):
     aboard = shard.odds(line)
     shard.do("battle crew=Lord,Blades,Guns")
     assert shard.odds(line) == shard.odds(line.replace("yes", "no")) != aboard
+
+
+@pytest.mark.parametrize(
+    "line, first",
+    [
+        ("Lord weapon=pistol", "1 attack · To hit (BS 7) 2+, then 5+ for a miss"),
+        ("Blades weapon=pistol", "5 attacks · To hit (BS 4) 3+"),
+        ("Guns weapon=rifle", "20 attacks: 10 × 2 Rapid Fire at short range · To hit (BS 4) 3+"),
+        ("Lord weapon=melee extra=1", "6 attacks: 4 A + 1 two weapons +1 · To hit (WS 7 v 4) 3+"),
+        ("Blades weapon=melee", "10 attacks: 5 × (1 A + 1 two weapons) · To hit (WS 4 v 4) 4+"),
+    ],
+)
+def test_the_prompt_counts_the_attacks_and_shows_its_working(shard, line, first):
+    assert shard.asked(f'attack {line} target="T3"').outlook.needs.splitlines()[0] == first

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from companion.core.steps import UNLISTED
 from tests.rulesets.dark_streets.reading import state, todo
 
 
@@ -162,3 +163,50 @@ def test_one_destroyed_weapon_is_one_choice(rivals):
     rivals.do("battle vs=Coven")
     assert rivals.asked("damage Wasp hit=penetrating ap=2 by=none roll=2").step.ask == "Wasp loses which weapon?"
     assert "rifle destroyed" in rivals.do("damage Wasp roll=2 destroyed=rifle")
+
+
+def listed(step):
+    return [option.label for _, option in step.options() if option.rank < UNLISTED]
+
+
+def pane(played, gang=None):
+    return [(reminder.heading, reminder.text) for reminder in played.reminders(gang)]
+
+
+def test_everyone_fights_without_being_asked(shard):
+    assert shard.asked("battle").step.name == "first"
+
+
+def test_only_infantry_still_on_the_table_are_offered_as_having_fled(shard):
+    shard.do("battle", "down Lord", "withdraw Blades")
+    assert listed(shard.asked("end result=lost").step) == ["Guns"]
+    shard.do("withdraw Guns")
+    assert shard.asked("end result=lost").step.name == "objective"
+
+
+def test_the_pane_gives_a_gangs_own_objective_first_and_its_underdog_bonus(rivals):
+    rivals.do("battle vs=Coven", "down Doc by=Guns")
+    assert pane(rivals, "Coven")[:3] == [
+        ("Objective", "Destroy one enemy unit, then withdraw."),
+        ("Objective", "Shard reached it: 4 units to withdraw."),
+        ("Army values", "227 v 260: +3 Renown"),
+    ]
+    assert ("Objective", "Guns reached it: 4 units to withdraw.") in pane(rivals, "Shard")
+    assert ("Army values", "260 v 227") in pane(rivals, "Shard")
+
+
+def test_a_bought_back_model_is_shown_as_absent_until_its_battle_is_over(shard):
+    shard.do("battle", "down Guns", "end result=lost", "recover Guns roll=1 injury=1", "set Shard renown=9")
+    shard.do("buyback Guns roll=1")
+    assert ("To miss the next battle", "Guns (#10)") in pane(shard)
+    shard.do("battle anyway=yes")
+    assert ("Not in this battle", "Guns (#10)") in pane(shard)
+    shard.do("end result=lost")
+    assert not any("#10" in text for _, text in pane(shard))
+
+
+def test_hypex_comes_up_in_the_gangs_own_shooting_phase(shard):
+    shard.do("battle", "drugs roll=1")
+    assert shard.now() == []
+    shard.do("next")
+    assert shard.now() == ["Units with drugs Run on the best of three dice."]

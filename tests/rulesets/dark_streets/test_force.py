@@ -200,3 +200,17 @@ def test_the_shop_marks_what_is_barred_and_the_purchase_is_refused(shard):
     assert "only for the squad's Sybarite" in options["Agoniser"].barred
     assert options["Blaster"].detail.split() == ["15", "weapon"]
     assert options["Agoniser"].barred in shard.refused("buy Guns item=agoniser")
+
+
+@pytest.mark.parametrize(
+    "line, title",
+    [
+        ("type=archon", "Archon recruited"),
+        ("Lord type=archon", "Lord recruited (Archon)"),
+        ("type=wyches", "Wyches recruited (5 models)"),
+        ("Blades type=wyches", "Blades recruited (5 Wyches)"),
+    ],
+)
+def test_a_recruit_named_for_its_type_does_not_repeat_it(empty, line, title):
+    empty.do(f"recruit {line}")
+    assert empty.session.timeline.entry(empty.last).title == title

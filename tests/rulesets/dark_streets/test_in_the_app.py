@@ -5,7 +5,7 @@ from tests.pilot import playing
 
 async def test_a_battle_and_its_aftermath_for_two_gangs(rivals):
     async with playing(rivals.path) as player:
-        await player.press("s", "cov", "enter", "enter", "enter", "enter")
+        await player.press("s", "cov", "enter", "enter", "enter")
         assert "260 v 227" in player.screen
         await player.press("t", "3", "enter")
         assert player.unit("Blades")["stats"]["S"] == "4"

@@ -306,3 +306,21 @@ def test_the_advance_prompt_prices_each_step_and_shows_where_it_leads(worthy):
     details = {option.label: option.detail for _, option in step.options()}
     assert details["Hellions"] == "costs 30, the whole unit > Helliarch > Baron"
     assert step.needs == "Wyches: 1 Objective, advances on 5+ (33%)"
+
+
+def test_the_steps_that_a_unit_can_afford_are_listed_first(worthy):
+    played = worthy("type=wyches models=8")
+    played.do("set It renown=0", "set Shard renown=0")
+    labels = [option.label for _, option in played.asked("advance It").step.options()]
+    assert (labels[0], labels[4]) == ("Wracks", "Beastmasters")
+
+
+def test_a_unit_named_for_its_old_type_is_asked_for_a_new_name_but_a_line_keeps_it(worthy):
+    played = worthy("type=wyches models=5", "recruit Taken type=archon")
+    played.do("set It name=Wyches")
+    assert played.asked("advance Wyches to=wracks roll=6").step.name == "name"
+    assert "already has a unit called" in played.refused("advance Wyches to=wracks roll=6 name=Taken")
+    played.do("advance Wyches to=wracks roll=6")
+    assert played.unit("Wyches")["type"] == "Wracks"
+    played.do("undo", "advance Wyches to=wracks roll=6 name=Stitched")
+    assert played.unit("Stitched")["type"] == "Wracks"
