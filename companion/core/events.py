@@ -48,6 +48,15 @@ def _with_unit(campaign: Campaign, unit: Holder) -> Campaign:
     return replace(campaign, units=_with(campaign.units, unit))
 
 
+def _merged(values: dict[str, Any], more: dict[str, Any]) -> dict[str, Any]:
+    values = values.copy()
+    for key, value in more.items():
+        values[key] = value
+        if value == "":
+            del values[key]
+    return values
+
+
 def _without(items: tuple[Item, ...], id: Id, noun: str) -> tuple[Item, ...]:
     for place, item in enumerate(items):
         if item.id == id:
@@ -113,7 +122,7 @@ class Edited(_HolderEvent, frozen=True, tag="edited"):
                 fields[key] = value
         for key in ("stats", "facts"):
             if merged := getattr(self, key):
-                fields[key] = {k: v for k, v in (getattr(holder, key) | merged).items() if v != ""}
+                fields[key] = _merged(getattr(holder, key), merged)
         return replace(holder, **fields)
 
 

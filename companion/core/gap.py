@@ -11,8 +11,15 @@ from operator import is_not, or_
 
 from msgspec import Struct
 
-from companion.core.reads import ALL, BITS, CAMPAIGN, OWN, TABLES, Fields
-from companion.core.state import Campaign, Holder, Id
+from companion.core.reads import ALL, BITS, CAMPAIGN, OWN, TABLES, Fields, subject_of
+from companion.core.state import Battle, Campaign, Holder, Id
+
+_PART = BITS["part"]
+
+
+def _parts(old: Battle, new: Battle) -> set[Id]:
+    keys = (old.counters.items() ^ new.counters.items()) | (old.facts.items() ^ new.facts.items())
+    return {subject_of(key) for key, _ in keys} | (set(old.crew) ^ set(new.crew))
 
 
 def _differing(old: Struct | None, new: Struct | None) -> int:
@@ -29,10 +36,12 @@ class Gap:
     def __init__(self, campaign: Campaign) -> None:
         self.fields: Fields = {}
         self._old = self._new = campaign
+        self._parts: set[Id] = set()
         self._tables = {name: Counter[int]() for name in TABLES}
 
     def meets(self, read: Mapping[Id, int]) -> bool:
-        return any(bits & self.fields.get(id, 0) for id, bits in read.items())
+        fields, parts = self.fields, self._parts
+        return any(bits & fields.get(id, 0) or (bits & _PART and id in parts) for id, bits in read.items())
 
     def measure(self, old: Campaign, new: Campaign) -> None:
         """States share what events left alone, so only the holders that are new objects are compared."""
@@ -46,6 +55,11 @@ class Gap:
                     table.update([bits])
                     self._put(id, bits)
                     self._put(name, reduce(or_, +table, 0))
+        if old.battles is not self._old.battles or new.battles is not self._new.battles:
+            both = fields.keys() & old.battles.keys() & new.battles.keys()
+            self._parts = {subject for id in both for subject in _parts(old.battles[id], new.battles[id])}
+            if any(id in old.units or id in new.units for id in self._parts):
+                self._parts.add("units")
         self._old, self._new = old, new
 
     def _put(self, id: Id, bits: int) -> None:

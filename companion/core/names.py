@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from functools import lru_cache
+from itertools import count
 from typing import TypeVar
 
 from companion.core.errors import Refusal
@@ -114,6 +115,12 @@ def listed(names: Iterable[str], last: str = "or") -> str:
 def counted(number: int, noun: str, plural: str = "") -> str:
     """'1 model', '2 models'."""
     return f"{number} {noun if abs(number) == 1 else plural or noun + 's'}"
+
+
+def numbered(name: str, taken: Container[str]) -> str:
+    """The name or, if it is among the folded names that are taken, the first of `name 2`, `name 3`... that is not."""
+    names = (f"{name[: LONGEST_NAME - 4]} {n}" if n > 1 else name for n in count(1))
+    return next(other for other in names if fold(other) not in taken)
 
 
 def unknown(noun: str, typed: str, names: Sequence[str]) -> Refusal:

@@ -95,7 +95,7 @@ def stand_in(play: Play, stats: dict[str, str], name: str = "the target") -> Car
     """A card for a unit that is not tracked, in the acting gang's battle."""
     battle, unit = play.campaign.open_battle(play.gang.id), Unit(id=TYPED, gang=TYPED, name=name, stats=stats)
     gangs = {TYPED: Gang(id=TYPED, name="", battle=battle.id if battle else "")}
-    battles = {battle.id: replace(battle, crew=(*battle.crew, TYPED))} if battle else {}
+    battles = {battle.id: replace(battle, crew=(TYPED,))} if battle else {}
     return Card(play.game, replace(play.campaign, units={TYPED: unit}, gangs=gangs, battles=battles), unit)
 
 

@@ -10,16 +10,15 @@ from companion.core.errors import Impossible, Refusal
 from companion.core.events import Removed, Settled
 from companion.core.names import clean, pick
 from companion.core.play import Play
+from companion.core.roster import STATUSES
 from companion.core.ruleset import Tracked
-from companion.core.state import CONDITION, Gang, Holder, Model, Unit
+from companion.core.state import CONDITION, GONE, Gang, Holder, Model, Unit
 from companion.core.steps import MOST, Choose, Option, Procedure, Typed, read_number, words
 from companion.core.values import NONE, Stat
 from rulesets.common.figures import unit_or_model
 from rulesets.common.kit import to_stash
 from rulesets.common.profiles import read_keywords, step_name
 from rulesets.common.skirmish import Skirmish, is_new, rules
-
-STATUSES = ("ready", "out", "dead", "left")
 
 
 class Field(NamedTuple):
@@ -61,7 +60,7 @@ def _stat(play: Play, holder: Unit | Model, stat: Stat) -> Field:
 
 
 def _set_status(play: Play, figure: Unit | Model, status: str) -> None:
-    if status in ("dead", "left"):
+    if status in GONE:
         return play.remove(figure, status)
     play.edit(figure, fate="")
     play.set_count(figure, "misses", int(status == "out"))

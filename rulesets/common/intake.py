@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import count
 
 from msgspec.structs import replace
 
 from companion.core.actions import Action, never
 from companion.core.errors import Refusal
 from companion.core.events import Added, Allowed, Owed
-from companion.core.names import LONGEST_NAME, counted, fold, matches
+from companion.core.names import LONGEST_NAME, counted, fold, matches, numbered
 from companion.core.play import Play
 from companion.core.roster import STEP, VERB, Member, Roster, references, relinker, roster_in
 from companion.core.state import Gang, Id, Unit
@@ -54,12 +53,6 @@ def _gang_type(game: Skirmish, roster: Roster, maker: Maker) -> Procedure[str]:
             return found[0]
     maker.kept(f"Unknown {game.gang_noun} type, kept as written", written)
     return written
-
-
-def _unused(play: Play, name: str) -> str:
-    taken, name = {fold(gang.name) for gang in play.campaign.gangs.values()}, name[:LONGEST_NAME].strip()
-    names = (f"{name[: LONGEST_NAME - 4]} {n}" if n > 1 else name for n in count(1))
-    return next(other for other in names if fold(other) not in taken)
 
 
 def _offers(unit: Unit) -> Iterator[tuple[bool, str, str]]:
@@ -144,7 +137,8 @@ def _found(play: Play, stated: Member) -> Procedure[None]:
 def take_in(play: Play) -> Procedure[None]:
     game = rules(play)
     roster = yield from Typed(STEP, "The roster", roster_in, hint="`companion import` reads one from a file.")
-    usual = _unused(play, roster.gang.name.strip() or f"Imported {game.gang_noun}")
+    written = roster.gang.name.strip()[:LONGEST_NAME].strip() or f"Imported {game.gang_noun}"
+    usual = numbered(written, {fold(gang.name) for gang in play.campaign.gangs.values()})
     name = yield from words("name", f"The {game.gang_noun}'s name", usual, quiet=True)
     maker, stated, listed = Maker(play, roster), roster.gang, roster.units
     if roster.system and not game.money:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import count
 from typing import Any, TypeVar
 
 import msgspec
@@ -11,7 +10,7 @@ from msgspec.structs import replace
 
 from companion.core.book import UnitType
 from companion.core.errors import Refusal
-from companion.core.names import fold, matches, printable, unknown
+from companion.core.names import fold, matches, numbered, printable, unknown
 from companion.core.play import Play
 from companion.core.roster import JOINER, Item, Member, Roster, catalogue
 from companion.core.state import GONE, Effect, Gear, Holder, Model, Unit
@@ -73,7 +72,7 @@ class Maker:
         self.foreign, self.literal = bool(roster.system), roster.literal
         self.unknown: dict[str, dict[str, None]] = {}
         self.notes: list[str] = []
-        self.names = {unit.name for unit in roster.units}
+        self.names = {fold(unit.name) for unit in roster.units}
         self.ware = catalogue({} if self.literal else self.book.gear)
         self.trait = catalogue({} if self.literal else self.book.traits)
         self.kind = catalogue({} if self.literal else self.book.types)
@@ -230,8 +229,7 @@ class Maker:
 
     def _numbered(self, name: str) -> str:
         """A name for a unit that the file gives none."""
-        name = next(other for n in count(1) if (other := f"{name} {n}" if n > 1 else name) not in self.names)
-        self.names.add(name)
+        self.names.add(fold(name := numbered(name, self.names)))
         return name
 
     def unit(self, member: Member) -> Unit:

@@ -11,7 +11,7 @@ from companion.core.state import Gang, Gear, Holder, Model, Unit
 from companion.core.steps import UNLISTED, Choose, Option, Procedure, Typed, number, words
 from rulesets.common.figures import unit_or_model
 from rulesets.common.profiles import profile_steps, read_keywords, typed_profile
-from rulesets.common.skirmish import Skirmish, rules
+from rulesets.common.skirmish import Skirmish, is_new, rules
 
 CUSTOM = "custom"
 
@@ -138,7 +138,7 @@ def equip(play: Play, unit: Unit) -> Procedure[None]:
 
 def _discard(play: Play, holder: Holder, name: str) -> Procedure[None]:
     item = yield from owned_step("Remove what?", holder.gear, f"{name} has no gear.")
-    new = not play.gang.count("battles")
+    new = is_new(play.gang)
     usual = item.cost * bearers(holder) if new and play.game.money else 0
     refund = yield from number(
         "refund", f"{play.game.money.capitalize()} back", usual, quiet=new or not play.game.money

@@ -7,16 +7,15 @@ from msgspec.structs import replace
 from companion.core.actions import Action, on_unit
 from companion.core.book import UnitType
 from companion.core.events import Added, Fielded
-from companion.core.names import fold
+from companion.core.names import fold, numbered
 from companion.core.play import Play
 from companion.core.state import Gang, Model, Unit
 from companion.core.steps import UNLISTED, Choose, ChooseMany, Option, Procedure, Typed, number, words
-from rulesets.common.kit import buy_for, spending, ware_option
+from rulesets.common.kit import CUSTOM, buy_for, spending, ware_option
 from rulesets.common.profiles import profile_steps, read_keywords, typed_profile
 from rulesets.common.skirmish import Skirmish, rules
 
 MOST_MODELS = 60
-CUSTOM = "custom"
 
 
 def add_gang(play: Play, name: str, kind: str) -> Gang:
@@ -49,7 +48,7 @@ def found(play: Play) -> Procedure[None]:
 
 def unused_name(play: Play, name: str) -> str:
     taken = {fold(unit.name) for unit in play.campaign.units.values() if unit.gang == play.gang_id}
-    return next(other for n in count(1) if fold(other := f"{name} {n}" if n > 1 else name) not in taken)
+    return numbered(name, taken)
 
 
 def new_model(unit: str, label: int | str) -> Model:

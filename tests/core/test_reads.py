@@ -76,6 +76,31 @@ def test_an_entry_that_read_it_is_run(table, rule, line, expected):
     assert said(played, 5) == expected
 
 
+def the_battle(campaign):
+    return campaign.battles["5.battle"]
+
+
+@pytest.mark.parametrize(
+    "rule, line, expected",
+    [
+        (lambda c: the_battle(c).tally("kills", GRUB), "insert 6 kill Grub", "1"),
+        (lambda c: the_battle(c).tally("kills", GRUB), "insert 6 kill Nix", None),
+        (lambda c: GRUB in the_battle(c).crew, "fix 5 crew=Voss,Nix", "False"),
+        (lambda c: GRUB in the_battle(c).crew, "fix 5 crew=Voss,Grub", None),
+        (lambda c: len(the_battle(c).crew), "fix 5 crew=Voss,Grub", "2"),
+        (lambda c: any(key.startswith("kills") for key in the_battle(c).counters), "insert 6 kill Nix", "True"),
+        (lambda c: the_battle(c).fact("scenario"), "fix 5 scenario=Ambush", "Ambush"),
+    ],
+)
+def test_a_battle_is_read_by_the_unit(table, rule, line, expected):
+    played = table("necromunda", GANG, "battle anyway=yes")
+    runs = with_rule(played, rule)
+    played.do("probe")
+    runs.clear()
+    played.do(line)
+    assert said(played, 6) == expected if expected else runs == []
+
+
 def test_the_last_of_many_units_counts_as_read(table):
     played = table("necromunda", GANG, *(f"recruit N{n} type=ganger anyway=yes" for n in range(6)))
     with_rule(played, lambda c: sum(u.count("xp") for u in c.units.values()))
