@@ -187,13 +187,16 @@ def references(gang: Gang, units: Iterable[Unit]) -> dict[Id, str]:
 
 
 def relinker(links: Mapping[str, str]) -> Callable[[T], T]:
-    """A function that swaps these texts wherever a struct's facts or counters mention them."""
+    """A function that swaps these texts wherever a struct's facts or counters mention them.
+
+    The id of any other gang or unit is dropped, since in another campaign it would name a stranger.
+    """
     known = "|".join(map(re.escape, sorted(links, key=len, reverse=True)))
-    pattern = re.compile(rf"(?<![\w.])(?:{known})(?![\w.])")
+    pattern = re.compile(rf"(?<![\w.])(?:{known}|\d+\.(?:gang|unit)(?:\.\d+)?(?:/\w+)?)(?![\w.])")
 
     def swapped(data: Any, inside: bool = False) -> Any:
         if isinstance(data, str):
-            return pattern.sub(lambda found: links[found[0]], data) if inside else data
+            return pattern.sub(lambda found: links.get(found[0], ""), data) if inside else data
         if isinstance(data, tuple):
             return tuple([swapped(value, inside) for value in data])
         if isinstance(data, dict):

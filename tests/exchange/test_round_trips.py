@@ -19,7 +19,7 @@ pytestmark = pytest.mark.parametrize("game", list(games.installed()))
 
 
 def essence(session, gang_id):
-    """All of a gang that outlasts a battle, with each id replaced by its holder's place."""
+    """All of a gang that outlasts a battle, with each id replaced by its holder's place, and another gang's by nothing."""
     campaign = session.campaign
     units = [unit for unit in campaign.units.values() if unit.gang == gang_id]
     places = {gang_id: "gang"} | {unit.id: f"unit {n}" for n, unit in enumerate(units)}
@@ -31,7 +31,7 @@ def essence(session, gang_id):
         if isinstance(data, list | tuple):
             return [plain(item) for item in data if not (isinstance(item, dict) and item.get("until"))]
         if isinstance(data, str):
-            return re.sub(r"\d+\.(gang|unit)(\.\d+)?(/\w+)?", lambda found: places.get(found[0], found[0]), data)
+            return re.sub(r"\d+\.(gang|unit)(\.\d+)?(/\w+)?", lambda found: places.get(found[0], ""), data)
         return data
 
     waiting = [todo for todo in campaign.todos if todo.gang == gang_id and todo.kind == "waits"]
