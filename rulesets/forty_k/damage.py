@@ -80,12 +80,17 @@ def not_ignored(stage: Stage | None, wounds: int) -> Procedure[int]:
     return wounds - (yield from each(wounds, stage.roll, 0)) if stage else wounds
 
 
+def _takes(unit: Unit, wounds: int) -> str:
+    return f"{unit.name} takes {counted(wounds, 'mortal wound')}"
+
+
 def mortal_wounds(play: Play, unit: Unit, wounds: int, by: Unit | None = None) -> Procedure[None]:
     """No save is taken, and none is wasted."""
     figures = next_to_suffer(play, unit)
     kept = yield from not_ignored((yield from shrug(play.card(figures[0]))), wounds)
     track = track_of(map(play.card, figures))
-    play.say(f"{unit.name} takes {counted(wounds, 'mortal wound')}: {track.told(kept)}")
+    takes = _takes(unit, wounds)
+    play.say(track.told(kept) if takes in play.titles else f"{takes}: {track.told(kept)}")
     yield from suffer(play, figures, track, kept, by)
 
 
@@ -101,8 +106,9 @@ def read_amount(text: str) -> str:
 def mortal(play: Play, unit: Unit) -> Procedure[None]:
     still_fighting(play, unit)
     wounds = yield from Typed("wounds", f"Mortal wounds on {unit.name}", read_amount, "1", hint="A number, or dice.")
-    play.title(f"Mortal wounds on {unit.name}")
-    yield from mortal_wounds(play, unit, (yield from amount("roll", "Mortal wounds", wounds)))
+    rolled = yield from amount("roll", "Mortal wounds", wounds)
+    play.title(_takes(unit, rolled))
+    yield from mortal_wounds(play, unit, rolled)
 
 
 def actions() -> list[Action]:

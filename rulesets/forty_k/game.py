@@ -10,7 +10,7 @@ from companion.core.play import Play
 from companion.core.ruleset import Reminder, Tracked
 from companion.core.state import Campaign, Effect, Figure, Gang, Todo, Unit
 from rulesets.common.skirmish import Hook, Skirmish
-from rulesets.forty_k import field, strength
+from rulesets.forty_k import field, kills, strength
 from rulesets.forty_k.stats import MODEL, WEAPON
 
 
@@ -27,6 +27,7 @@ class FortyK(Skirmish):
         "M": '6"', "WS": "4+", "BS": "4+", "S": "3", "T": "3", "W": "1", "A": "1", "Ld": "7", "Sv": "-", "Inv": "-",
     }  # fmt: skip
     target_stats = {"T": "4", "Sv": "3+", "W": "1", "Inv": "-"}
+    kill_hint = "A kill is one enemy model slain."
     gang_counters = (Tracked("cp", "CP"),)
     extra_steps = {"battle": ("cp",)}
 
@@ -37,6 +38,10 @@ class FortyK(Skirmish):
 
     def demo(self) -> Sequence[str]:
         return (self.data / "demo.txt").read_text("utf-8").splitlines()
+
+    def accounts(self, campaign: Campaign, gang: Gang) -> dict[str, list[tuple[str, int]]]:
+        slain = kills.in_campaign(campaign, gang)
+        return super().accounts(campaign, gang) | ({kills.KILLS: slain} if slain else {})
 
     def passing_effects(self, campaign: Campaign, figure: Figure) -> Sequence[Effect]:
         if "brackets" not in figure.facts and "brackets" not in campaign.unit_of(figure.id).facts:
@@ -92,6 +97,7 @@ class FortyK(Skirmish):
     def battle_ends(self, play: Play) -> Hook:
         from rulesets.forty_k import command, deployment, reserves
 
+        kills.announce(play)
         reserves.never_arrived(play)
         deployment.lapse(play)
         command.lapse(play)

@@ -1,6 +1,6 @@
 """What the prompt says of an attack: what each stage needs, and why."""
 
-from companion.core.cards import Profile
+from companion.core.cards import Card, Profile
 from companion.core.names import counted
 from companion.core.values import NONE, number_in
 from rulesets.common.attack import unapplied
@@ -14,19 +14,31 @@ def _why(profile: Profile, stat: str) -> str:
     return "".join(f", {reason}" for reason, _ in profile.why.get(stat, ()))
 
 
+def _save_and_damage(penetration: str, damage: str, defence: Defence) -> str:
+    save = f"AP {penetration}" if (fixed := number_in(penetration)) is None else str(defence.save(fixed))
+    return f"{save.replace('Save impossible', 'No save')} · Damage {damage}"
+
+
+def _mixed(target: Target) -> list[str]:
+    return [f"saves differ: {target.card.figure.name}'s is used"] * target.mixed
+
+
+def _weapon_rules(*cards: Card) -> set[str]:
+    """A roster gives a weapon's longer rules as a trait of the unit, named for the weapon."""
+    return {effect.name for card in cards for effect in card.own if effect.kind == "weapon rule"}
+
+
 def _needs(volley: Volley, weapons: int, defence: Defence, reasons: tuple[str, str]) -> tuple[str, str]:
     """A volley's attacks and its roll to hit; then its rolls to wound, to save and for damage."""
     shots = volley.shots + " doubled" * (volley.times > 1) + f" + {volley.extra}" * bool(volley.extra)
     attacks = counted(weapons, "attack") if volley.fixed else f"{weapons} × {shots} attacks"
     attacks += f" (Blast: at least {volley.least})" * bool(volley.least)
-    strength, penetration = number_in(volley.strength), number_in(volley.penetration)
+    strength = number_in(volley.strength)
     wound = "Wound" if strength is None else volley.wounding(strength, defence.toughness)
     poison = f", Poison {volley.poison}+" * (volley.poison < 6)
-    save = f"AP {volley.penetration}" if penetration is None else defence.save(penetration)
     parts = (
         f"{wound}: S{volley.strength} v T{defence.toughness}{poison}{reasons[1]}",
-        str(save).replace("Save impossible", "No save"),
-        f"Damage {volley.damage}",
+        _save_and_damage(volley.penetration, volley.damage, defence),
     )
     return f"{attacks} · {volley.hit or 'Hits automatically'}{reasons[0]}", " · ".join(parts)
 
@@ -41,8 +53,7 @@ def _notes(bearer: Bearer, now: Situation, target: Target) -> list[str]:
         notes.append("-1 to hit if it moved (moved=yes)")
     if now.moved == "advanced" and kind.name != ASSAULT:
         notes.append("it Advanced, so it may fire only Assault weapons")
-    if target.mixed:
-        notes.append(f"saves differ: {target.card.figure.name}'s is used")
+    notes += _mixed(target)
     if not target.size and ability(bearer.weapon, "Blast") is not None:
         notes.append("Blast needs the target's size")
     return [" · ".join(notes)] * bool(notes)
@@ -57,7 +68,11 @@ def hint_for(volleys: dict[Volley, int], defence: Defence, bearer: Bearer, now: 
     if defence.ignore:
         lines[-1] += f" · {defence.ignore}"
     traits = [trait for trait in traits_of(weapon) if not read_ability(trait)] + [now.kind.name] * (not now.kind.known)
-    # A roster gives a weapon's longer rules as a trait of the unit, named for the weapon.
-    idle = {e.name for card in (bearer.card, target.card) for e in card.own if e.kind == "weapon rule"}
+    idle = _weapon_rules(bearer.card, target.card)
     left = unapplied(idle - {weapon.gear.name}, bearer.card, traits=traits) + unapplied(idle, target.card)
     return "\n".join((*lines, *_notes(bearer, now, target), *left))
+
+
+def saves_hint(penetration: str, damage: str, defence: Defence, target: Target) -> str:
+    needs = _save_and_damage(penetration, damage, defence) + f" · {defence.ignore}" * bool(defence.ignore)
+    return "\n".join((needs, *_mixed(target), *unapplied(_weapon_rules(target.card), target.card)))

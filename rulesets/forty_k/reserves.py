@@ -150,9 +150,11 @@ def disembark(play: Play, unit: Unit) -> None:
 def wrecked(play: Play, figure: Figure) -> None:
     battle, unit = play.last_battle, play.campaign.unit_of(figure.id)
     if battle.open and not battle.standing(unit):
+        if unit.effect("Explodes"):
+            play.say(f"roll to see whether {unit.name} Explodes")
         for passenger in passengers(play.campaign, battle, unit):
             play.edit(battle, facts={f"aboard:{passenger.id}": ""})
-            play.say(f"{passenger.name} disembarks: roll a D6 for each model, and each 1 slays one")
+            play.say(f"{passenger.name} disembarks, and cannot charge: roll a D6 for each model; each 1 slays one")
 
 
 def _held(campaign: Campaign, battle: Battle, army: Id) -> list[Unit]:

@@ -24,12 +24,12 @@ MODEL = (
     Stat("M", "inches", title="Move", words=_STAR),
     Stat("WS", "target", 2, 7, "Weapon Skill", _STAR, brief=False),
     Stat("BS", "target", 2, 7, "Ballistic Skill", _STAR, brief=False),
-    Stat("S", low=1, title="Strength", words=_STAR),
-    Stat("T", low=1, title="Toughness", words=_STAR, brief=False),
+    Stat("S", low=1, title="Strength", words=_STAR, brief=False),
+    Stat("T", low=1, title="Toughness", words=_STAR),
     Stat("W", low=1, title="Wounds", words=_STAR),
     Stat("A", low=1, title="Attacks", words=_STAR, brief=False),
     Stat("Ld", low=1, title="Leadership", words=_STAR),
-    Stat("Sv", "target", 2, 7, "Save", r"\*|(\d\+|-)/(\d\+|-)", brief=False),
+    Stat("Sv", "target", 2, 7, "Save", r"\*|(\d\+|-)/(\d\+|-)"),
     Stat("Inv", "target", 2, 6, "Invulnerable save", _STAR),
 )
 WEAPON = (

@@ -89,6 +89,14 @@ class _Attack(Struct, frozen=True):
         return int(bool((yield from self.wound.roll())) and not (yield from self.save.roll()))
 
 
+class _Save(Struct, frozen=True):
+    save: Stage
+
+    def __call__(self) -> Procedure[int]:
+        """1 for an unsaved wound."""
+        return int(not (yield from self.save.roll()))
+
+
 class _Weapon(Struct, frozen=True):
     volley: Volley
     defence: Defence
@@ -111,14 +119,22 @@ class _Damage(Struct, frozen=True):
         return (yield from not_ignored(self.ignore, (yield from amount("damage", "Damage", self.damage))))
 
 
+def _inflict(unsaved: int, damage: str, defence: Defence, track: Track, lost: int) -> Procedure[int]:
+    if (fixed := number_in(damage)) is not None and not defence.ignore:
+        return reduce(track.struck, [fixed] * unsaved, lost)
+    return (yield from each(unsaved, _Damage(damage, defence.ignore), lost, track.struck))
+
+
+def take_saves(wounds: int, penetration: str, damage: str, defence: Defence, track: Track) -> Procedure[int]:
+    """As `resolve`, for attacks that have already wounded."""
+    save = defence.save((yield from _value("penetration", "AP", penetration)))
+    return (yield from _inflict((yield from each(wounds, _Save(save), 0)), damage, defence, track, 0))
+
+
 def resolve(volleys: dict[Volley, int], defence: Defence, track: Track) -> Procedure[int]:
     """The wounds that the target loses along its track. Each weapon rolls its own random values."""
     lost = 0
     for volley, weapons in volleys.items():
         shots = _Weapon(volley, defence, weapons)() if volley.fixed else each(weapons, _Weapon(volley, defence), 0)
-        unsaved = yield from shots
-        if (damage := number_in(volley.damage)) is not None and not defence.ignore:
-            lost = reduce(track.struck, [damage] * unsaved, lost)
-        else:
-            lost = yield from each(unsaved, _Damage(volley.damage, defence.ignore), lost, track.struck)
+        lost = yield from _inflict((yield from shots), volley.damage, defence, track, lost)
     return lost

@@ -167,3 +167,21 @@ def test_an_untracked_opponent_casts_and_denies(armies):
     assert any(text.startswith("Seer") and text.endswith("beating 8") for text in armies.now())
     assert "2 slain" in armies.do("smite Guns roll=2")
     assert armies.do("psychic Seer roll=3,3", "untracked deny roll=3,4").endswith("· denied")
+
+
+def test_kills_are_listed_when_the_battle_ends_and_totalled_for_the_army(battle):
+    battle.do("kill Archon", "down Marines models=2 by=Guns")
+    assert "kills: Guns 2, Archon 1" in battle.do("end result=won")
+    battle.do("report kills=Archon result=lost")
+    assert battle.gang("Raiders")["totals"]["kills"] == 4
+
+
+def test_mortal_wounds_are_told_once(battle):
+    told = battle.do("mortal Raider wounds=3")
+    assert told.count("Raider") == 1 and "3 mortal wounds" in told and "8 wounds left" in told
+
+
+def test_a_wreck_brings_up_its_explosion_and_its_passengers(battle):
+    battle.do('gain Raider trait=Explodes text="On a 6."', "embark Guns transport=Raider")
+    told = battle.do("down Raider")
+    assert "Raider Explodes" in told and "Guns disembarks, and cannot charge" in told

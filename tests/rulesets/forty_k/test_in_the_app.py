@@ -67,3 +67,17 @@ async def test_a_unit_and_its_weapon_are_typed_in_at_a_few_prompts(table):
         guns = player.unit("Guns")
         assert (guns["models"], guns["stats"]["Ld"], guns["stats"]["Inv"]) == (5, "8", "6+")
         assert guns["gear"][0]["stats"] == {"Range": '24"', "Type": "Rapid Fire 1", "S": "2", "AP": "0", "D": "1"}
+
+
+async def test_a_narrow_table_keeps_toughness_and_saves(battle):
+    async with playing(battle.path) as player:
+        heading = next(line for line in player.screen.split("\n") if "Name" in line).split()
+        assert {"T", "W", "Sv"} <= set(heading)
+
+
+async def test_a_units_menu_offers_losses_and_kills_only_in_a_battle(battle):
+    battle.do("end result=won")
+    async with playing(battle.path) as player:
+        await player.press("enter")
+        assert "Edit by hand" in player.screen
+        assert "Destroyed" not in player.screen and "Credit a kill" not in player.screen
