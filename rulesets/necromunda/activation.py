@@ -1,20 +1,16 @@
-"""What a fighter rolls on activating and moving."""
+"""What a fighter rolls on activating."""
 
-from companion.core.actions import Action, on_unit
-from companion.core.errors import Refusal
 from companion.core.names import listed
 from companion.core.play import Play
-from companion.core.rolls import Modifier, check, on_table, total
+from companion.core.rolls import Modifier, check, on_table
 from companion.core.state import Gear, Unit
-from companion.core.steps import Procedure, confirm, number, one_of
-from companion.core.values import inches, parse_value
+from companion.core.steps import Procedure, confirm, number
 from rulesets.common.casualties import afflict
 from rulesets.common.clock import ACTIVATED
 from rulesets.common.figures import crew, is_a
-from rulesets.common.skirmish import Skirmish
-from rulesets.necromunda.checks import BODILY, MENTAL, SKILLS, passes, typed_modifier
+from rulesets.necromunda.checks import passes
 from rulesets.necromunda.defence import Scene
-from rulesets.necromunda.fighters import BLIND, BROKEN, ENGAGED, FLESH, PINNED, is_floored, on_table_and
+from rulesets.necromunda.fighters import BLIND, BROKEN, ENGAGED, FLESH, PINNED, is_floored
 from rulesets.necromunda.hits import suffer_hits
 from rulesets.necromunda.morale import break_and_run, run_away
 from rulesets.necromunda.reminders import move_on
@@ -89,57 +85,3 @@ def activated(play: Play, unit: Unit) -> Procedure[None]:
             play.say(f"first action: {row.name}")
     if unit.effect("Bestial Senses") and is_a(unit, "leader", "champion"):
         play.say("no group activation (Bestial Senses)")
-
-
-def _movement(play: Play, unit: Unit) -> tuple[list[str], int]:
-    """The dice in the fighter's Move, and its fixed part."""
-    move = parse_value(play.card(unit).stat("M"))
-    if move is None:
-        raise Refusal(f"{unit.name} has no Move.")
-    return [str(move.dice)] if move.dice else [], move.numbers[-1]
-
-
-def charge(play: Play, unit: Unit) -> Procedure[None]:
-    card, (dice, move) = play.card(unit), _movement(play, unit)
-    die = "D6" if card.has("Long Charge") else "D3"
-    dice.append(f"3{die}kh1" if card.has("Warped Limbs") else die)
-    bonuses = [Modifier("Move", move)] * bool(move) + card.modifiers("charge")
-    hint = "Warped Limbs: the best of three." if card.has("Warped Limbs") else ""
-    distance = yield from total(
-        "roll", f"{unit.name} charges", "+".join(dice), label=inches, modifiers=bonuses, hint=hint, rule="Charge"
-    )
-    play.title(f"{unit.name} charges")
-    play.say(inches(distance))
-
-
-def move(play: Play, unit: Unit) -> Procedure[None]:
-    dice, distance = _movement(play, unit)
-    if dice:
-        distance += yield from total("roll", f"{unit.name} moves", dice[0], label=inches)
-    play.title(f"{unit.name} moves")
-    play.say(inches(distance))
-
-
-def test(play: Play, unit: Unit) -> Procedure[None]:
-    stat = yield from one_of("stat", f"Test which of {unit.name}'s characteristics?", (*MENTAL, *SKILLS, *BODILY))
-    bonuses = yield from typed_modifier("Modifier")
-    ask = f"{unit.name} tests {stat}"
-    passed = yield from passes(play.card(unit), stat, "roll", ask, bonuses)
-    play.title(ask)
-    play.say("passed" if passed else "failed")
-
-
-def actions(game: Skirmish) -> list[Action]:
-    return [
-        on_unit("charge", "Charge", charge, ("roll",), when=on_table_and(bool), rule="Charge"),
-        on_unit(
-            "move",
-            "Roll its Move",
-            move,
-            ("roll",),
-            when=on_table_and(lambda unit: is_a(unit, "spawn")),
-        ),
-        on_unit(
-            "test", "Test a characteristic", test, ("stat", "modifier", "roll"), key="y", rule="Characteristic tests"
-        ),
-    ]

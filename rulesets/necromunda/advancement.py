@@ -13,11 +13,10 @@ from companion.core.state import Campaign, Change, Effect, Id, Unit
 from companion.core.steps import UNLISTED, Answer, Choose, Option, Procedure, maybe
 from companion.core.values import number_in
 from rulesets.common.figures import by_id, is_a
-from rulesets.common.skirmish import Skirmish, is_new, rules
-from rulesets.necromunda import sequence
-from rulesets.necromunda.fighters import GANGER_XP, HOUSES, is_2023, is_due, rolls_to_advance
+from rulesets.common.skirmish import Skirmish, rules
+from rulesets.necromunda import sequence, specialists
+from rulesets.necromunda.fighters import ADVANCES, GANGER_XP, is_2023, is_due, rolls_to_advance
 from rulesets.necromunda.leader import ADVANCEMENT
-from rulesets.necromunda.limits import specialists
 from rulesets.necromunda.wyrd import CULT_POWERS
 
 PAGE = "Advancements"
@@ -65,6 +64,11 @@ _OPEN_SETS = ("Agility", "Brawn", "Combat", "Cunning", "Ferocity", "Leadership",
 def has_xp_to_spend(unit: Unit) -> bool:
     least = min(rise.xp for rise in RISES.values())
     return unit.count("xp") >= least and not unit.fate and not rolls_to_advance(unit)
+
+
+def offer(play: Play) -> None:
+    if not play.owed("spend") and any(map(has_xp_to_spend, play.roster)):
+        play.owe("Spend XP", "spend", kind="offered", order=ADVANCES + 1, rule="Advancements")
 
 
 def _capped(play: Play, unit: Unit, stat: str) -> str:
@@ -211,10 +215,6 @@ def _chosen(play: Play, unit: Unit) -> Procedure[None]:
         play.say("now a Champion")
 
 
-def _make_specialist(play: Play, unit: Unit) -> None:
-    play.edit(unit, keywords=(*unit.keywords, "specialist"))
-
-
 class _IfRolled(Roll[Row | None]):
     """A roll that the player may leave out, and that the app never makes for them."""
 
@@ -252,7 +252,7 @@ def _rolled(play: Play, unit: Unit) -> Procedure[None]:
     if left := _open_in(play, unit, (yield from roll)):
         stat = yield from Choose("pick", f"Improve which of {unit.name}'s?", left, describe, default=next(iter(left)))
         return _raise(play, unit, stat)
-    _make_specialist(play, unit)
+    specialists.promote(play, unit)
     play.say("now a Specialist")
     if is_2023(play):
         _learn(play, unit, (yield from _random_skill(play, unit, PRIMARY)), PRIMARY.credits)
@@ -283,35 +283,10 @@ def spend(play: Play) -> Procedure[None]:
     play.title("XP is saved for later")
 
 
-def specialist(play: Play, unit: Unit) -> None:
-    if not rolls_to_advance(unit):
-        raise Refusal(f"{unit.name} is not an ordinary Ganger.")
-    play.require(
-        _could_specialise(play.campaign, unit.gang, unit), "Only one Ganger, in a new gang, can start as a Specialist."
-    )
-    play.title(f"{unit.name} starts as a Specialist")
-    _make_specialist(play, unit)
-
-
-def name_the_specialist(play: Play) -> None:
-    """As a House's first battle starts, the Ganger who was given a Specialist's weapon becomes one."""
-    if play.gang.type in HOUSES and play.gang.count("battles") == 1:
-        armed = specialists(play.roster)
-        if armed and all(map(rolls_to_advance, armed)):
-            _make_specialist(play, armed[0])
-            play.say(f"{armed[0].name} starts as a Specialist")
-
-
 def _can_advance(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
     if not unit or not between_battles(campaign, gang, unit):
         return False
     return has_xp_to_spend(unit) or unit.count("xp") >= GANGER_XP
-
-
-def _could_specialise(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    if not unit or not rolls_to_advance(unit) or not is_new(campaign.gangs[gang]):
-        return False
-    return all(other.id == unit.id for other in specialists(campaign.roster(gang)))
 
 
 def actions(game: Skirmish) -> list[Action]:
@@ -319,5 +294,4 @@ def actions(game: Skirmish) -> list[Action]:
     return [
         on_unit("advance", "Advance", advance, steps, key="V", when=_can_advance, rule=PAGE),
         Action("spend", "Spend XP", spend, ("fighter", *steps), "fighter", when=is_due("spend"), rule=PAGE),
-        on_unit("specialist", "Start as the Specialist", specialist, when=_could_specialise, rule="Founding a gang"),
     ]

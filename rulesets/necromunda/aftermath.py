@@ -1,22 +1,17 @@
-"""What a battle leaves behind: XP, rewards, the wrap-up rolls and the to-do list."""
-
-import re
+"""What a battle leaves behind: the wrap-up rolls and the to-do list."""
 
 from companion.core.actions import Action
 from companion.core.errors import Impossible
 from companion.core.play import Play
-from companion.core.rolls import check, handful, total
-from companion.core.state import Figure, Unit
-from companion.core.steps import Procedure, Typed, confirm, number, read_number
-from rulesets.common.battle import reward_gang
+from companion.core.rolls import check, handful
+from companion.core.state import Unit
+from companion.core.steps import Procedure
 from rulesets.common.casualties import take_out
 from rulesets.common.figures import crew, is_a
-from rulesets.common.kit import to_stash
 from rulesets.common.skirmish import Skirmish
-from rulesets.necromunda import advancement, capture, favour, ritual, sequence, territories
+from rulesets.necromunda import advancement, capture, favour, ritual, sequence, specialists, territories
 from rulesets.necromunda.fighters import (
     ACTIONS,
-    ADVANCES,
     CAPTIVE,
     CONTAINMENT,
     CONVALESCENCE,
@@ -25,19 +20,17 @@ from rulesets.necromunda.fighters import (
     SERIOUS,
     SUCCUMBING,
     TRADE,
-    award_xp,
-    is_2023,
     is_chaos,
     is_due,
     owe_injury,
 )
-from rulesets.necromunda.harm import floored_by, stop_running
+from rulesets.necromunda.harm import stop_running
 
-TOOK_PART, OLD_WOUND = "xp for taking part", "Old Battle Wound"
+OLD_WOUND = "Old Battle Wound"
 
 
 def battle_begins(play: Play) -> None:
-    advancement.name_the_specialist(play)
+    specialists.name_the_first(play)
     for unit in play.roster:
         if resting := unit.effect(CONVALESCENCE):
             play.lose(unit, resting)
@@ -49,49 +42,6 @@ def fell(play: Play, unit: Unit) -> None:
         play.settle("contain", unit)
     else:
         owe_injury(play, unit)
-
-
-def killed(play: Play, unit: Unit, rank: str, victim: Figure | None) -> Procedure[None]:
-    xp = 1 + (1 + bool(unit.effect("Hungering Pride")) if rank else 0)
-    if is_2023(play):
-        # The second point is the one that a Serious Injury in the same activation has already given.
-        xp += not (victim and play.last_battle.tally(floored_by(victim), unit.id, "round"))
-    award_xp(play, unit, xp)
-    if victim and victim.effect("Unsanctioned Psyker"):
-        bounty = yield from total("bounty", f"The bounty on {victim.name}", "D3x10", rule="Unsanctioned Psyker")
-        play.count(play.gang, "credits", bounty)
-        play.say(f"{play.gang.name} +{bounty} credits")
-    if not play.last_battle.open:
-        sequence.refresh(play)
-
-
-def _changes(text: str) -> list[int]:
-    return [read_number("reputation", part, -99, 99) for part in re.split(r"[,\s]+", text.strip()) if part]
-
-
-def reward(play: Play) -> Procedure[None]:
-    yield from reward_gang(play, "credits", "credits")
-    changes = yield from Typed(
-        "reputation", "Change in Reputation", _changes, "0", hint="2,-1 is both a gain and a loss."
-    )
-    was = play.gang.count("reputation")
-    play.set_count(play.gang, "reputation", max(was + sum(changes), 1))
-    for what, happened in (
-        (ritual.GAINED_REP, max(changes, default=0) > 0),
-        (ritual.LOST_REP, min(changes, default=0) < 0),
-    ):
-        if happened:
-            play.set_tally(what, play.gang, 1)
-    if any(changes):
-        play.say(f"Reputation {was} to {play.gang.count('reputation')}")
-    usual = is_2023(play) and not play.last_battle.tally(TOOK_PART, play.gang_id)
-    if xp := (yield from number("xp", "XP for each fighter who took part", int(usual), 0, 99)):
-        for unit in crew(play):
-            play.count(unit, "xp", xp * (not is_a(unit, "spawn")))
-        play.set_tally(TOOK_PART, play.gang, 1)
-        play.say(f"+{xp} XP each")
-        sequence.refresh(play)
-        _offer_advances(play)
 
 
 def note_the_injured(play: Play) -> None:
@@ -115,11 +65,6 @@ def _aching(play: Play) -> list[Unit]:
     return [u for u in crew(play) if (wound := u.effect(OLD_WOUND)) and wound.fact("from") != play.last_battle.id]
 
 
-def _offer_advances(play: Play) -> None:
-    if not play.owed("spend") and any(map(advancement.has_xp_to_spend, play.roster)):
-        play.owe("Spend XP", "spend", kind="offered", order=ADVANCES + 1, rule="Advancements")
-
-
 def fill_the_list(play: Play) -> None:
     favour.spend(play)
     if _in_danger(play):
@@ -137,7 +82,7 @@ def fill_the_list(play: Play) -> None:
         play.owe("The Captives", "dispose", kind="offered", order=ACTIONS + 1, rule="Captives")
     if any(sequence.can_trade(play, unit) for unit in play.roster):
         play.owe("Trade for rare items", "trade", kind="offered", order=TRADE, rule="Trading Post")
-    _offer_advances(play)
+    advancement.offer(play)
     sequence.refresh(play)
 
 
@@ -170,31 +115,10 @@ def ache(play: Play) -> Procedure[None]:
     sequence.refresh(play)
 
 
-def clean_house(play: Play) -> Procedure[None]:
-    """Armour is never recovered."""
-    gang, battle = play.gang, play.campaign.last_battle(play.gang_id)
-    dead = [unit for unit in play.campaign.units.values() if unit.gang == gang.id and sequence.salvage(unit)]
-    if not play.settle("clean") and not dead:
-        raise Impossible(f"{gang.name} has no dead fighter's kit to sort.")
-    held = not battle or any(battle.standing(u) and not battle.tally(FLED, u.id) for u in crew(play))
-    sure = not battle or battle.result(gang.id) == "won" or all(u.fact(sequence.KIT) == sequence.ESCORTED for u in dead)
-    held = yield from confirm(
-        "held", f"Was anyone of {gang.name} still on the table at the end?", held, quiet=sure, rule="Clean house"
-    )
-    play.title("Clean house")
-    for unit in dead:
-        saved, kit = held or unit.fact(sequence.KIT) == sequence.ESCORTED, sequence.salvage(unit)
-        play.say(f"{unit.name}'s {', '.join(item.name for item in kit)}: {'to the Stash' if saved else 'lost'}")
-        for item in kit if saved else ():
-            to_stash(play, unit, item)
-        play.edit(unit, facts={sequence.KIT: sequence.SETTLED})
-
-
 def actions(game: Skirmish) -> list[Action]:
     return [
         Action(
             "succumb", "Roll for the Seriously Injured", succumb, ("roll",), when=is_due("succumb"), rule="Succumbing"
         ),
         Action("ache", "Roll for Old Battle Wounds", ache, ("roll",), when=is_due("ache"), rule=OLD_WOUND),
-        Action("clean", "Clean house", clean_house, ("held",), when=is_due("clean"), rule="Clean house"),
     ]

@@ -7,7 +7,7 @@ from companion.core.state import Campaign, Effect, Fact, Gang, Id, Unit
 from companion.core.steps import Choose, Option, Procedure, confirm, maybe, number, words
 from rulesets.common.figures import by_id, is_a
 from rulesets.common.skirmish import Skirmish
-from rulesets.necromunda import sequence
+from rulesets.necromunda import salvage, sequence
 from rulesets.necromunda.fighters import ACTED, CAPTIVE, OUTLAW, cannot_act, is_2023
 
 _FREE, _AWAITED = "Free to be sold.", "Their gang may still try a rescue."
@@ -71,7 +71,7 @@ def _let_go(play: Play, captive: Effect, fate: str) -> None:
     if (unit := _fighter(play, captive)) and unit.fate == CAPTIVE:
         with play.acting(unit.gang):
             if fate:
-                play.edit(unit, facts={sequence.KIT: sequence.SETTLED})
+                play.edit(unit, facts={salvage.KIT: salvage.SETTLED})
                 play.remove(unit, fate)
             else:
                 play.edit(unit, fate="")

@@ -6,6 +6,7 @@ from companion.core.play import Play
 from companion.core.rolls import Modifier, check
 from companion.core.state import Campaign, Gang, Id, Unit
 from companion.core.steps import Option, Procedure, confirm, draw, maybe, number, words
+from rulesets.common.battle import RANDOM
 from rulesets.common.figures import by_id, crew, enemies, is_a
 from rulesets.common.skirmish import Skirmish
 from rulesets.necromunda import captives, sequence
@@ -20,7 +21,7 @@ from rulesets.necromunda.fighters import (
     is_due,
 )
 
-PAGE, RANDOM = "Capture", "random"
+PAGE = "Capture"
 
 
 def _can_be_taken(unit: Unit) -> bool:

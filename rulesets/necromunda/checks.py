@@ -2,10 +2,14 @@
 
 from collections.abc import Sequence
 
+from companion.core.actions import Action, on_unit
 from companion.core.cards import Card
 from companion.core.errors import Refusal
+from companion.core.play import Play
 from companion.core.rolls import Modifier, Roll, check
-from companion.core.steps import Procedure, number
+from companion.core.state import Unit
+from companion.core.steps import Procedure, number, one_of
+from rulesets.common.skirmish import Skirmish
 
 MENTAL, BODILY, SKILLS = ("Ld", "Cl", "Wil", "Int"), ("S", "T"), ("WS", "BS", "I")
 TESTS = "Characteristic tests"
@@ -33,3 +37,16 @@ def typed_modifier(ask: str = "Any other modifier") -> Procedure[list[Modifier]]
     """The `modifier` step, for whatever only the players can see."""
     by = yield from number("modifier", ask, 0, -20, 20, quiet=True)
     return [Modifier("typed", by)] * bool(by)
+
+
+def test(play: Play, unit: Unit) -> Procedure[None]:
+    stat = yield from one_of("stat", f"Test which of {unit.name}'s characteristics?", (*MENTAL, *SKILLS, *BODILY))
+    bonuses = yield from typed_modifier("Modifier")
+    ask = f"{unit.name} tests {stat}"
+    passed = yield from passes(play.card(unit), stat, "roll", ask, bonuses)
+    play.title(ask)
+    play.say("passed" if passed else "failed")
+
+
+def actions(game: Skirmish) -> list[Action]:
+    return [on_unit("test", "Test a characteristic", test, ("stat", "modifier", "roll"), key="y", rule=TESTS)]

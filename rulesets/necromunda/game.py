@@ -18,8 +18,9 @@ from rulesets.necromunda.fighters import CAPTIVE, FLESH, GRINDERS, HARM_STEPS, H
 
 # The modules that have actions, in the order of the menus.
 _MODULES = (
-    "attack", "hits", "harm", "ammo", "activation", "wyrd", "morale", "recovery", "aftermath", "injuries", "capture",
-    "spawn", "territories", "ritual", "captives", "trade", "advancement", "leader", "founding",
+    "attack", "hits", "harm", "ammo", "movement", "checks", "wyrd", "morale", "recovery", "aftermath", "salvage",
+    "injuries", "doc", "capture", "spawn", "income", "territories", "ritual", "captives", "trade", "advancement",
+    "specialists", "leader", "founding",
 )  # fmt: skip
 _INJURY = ("roll", "xp", "mask", "by-chaos", "daemon", "mutate", "instead", "count", "spawn")
 _STATES = {"Critical Injury": "Critical", "Captured": "Captured", "Convalescence": "Convalescent"}
@@ -210,14 +211,14 @@ class Necromunda(Skirmish):
         return None
 
     def killed(self, play: Play, unit: Unit, rank: str, victim: Figure | None) -> Hook:
-        from rulesets.necromunda import aftermath
+        from rulesets.necromunda import rewards
 
-        return aftermath.killed(play, unit, rank, victim)
+        return rewards.killed(play, unit, rank, victim)
 
     def reward(self, play: Play) -> Hook:
-        from rulesets.necromunda import aftermath
+        from rulesets.necromunda import rewards
 
-        return aftermath.reward(play)
+        return rewards.reward(play)
 
     def battle_ends(self, play: Play) -> Hook:
         from rulesets.necromunda import aftermath

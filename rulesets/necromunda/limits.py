@@ -1,13 +1,12 @@
 """What a gang may hire and buy, and what a fighter may carry."""
 
-from collections.abc import Iterable
-
 from companion.core.book import UnitType, Ware
 from companion.core.play import Play
 from companion.core.state import Campaign, Gang, Gear, Holder, Unit
 from rulesets.common.figures import is_a
 from rulesets.common.kit import to_stash
 from rulesets.common.skirmish import is_new, rules
+from rulesets.necromunda import specialists
 from rulesets.necromunda.fighters import GRINDERS, HELOTS, HOUSES
 
 WEAPONS = ("pistol", "basic", "special", "heavy", "melee")
@@ -66,12 +65,6 @@ def ware_barred(play: Play, ware: Ware) -> str:
     return ""
 
 
-def specialists(roster: Iterable[Unit]) -> list[Unit]:
-    """The Gangers who are Specialists, or who carry the weapon of one."""
-    gangers = (unit for unit in roster if is_a(unit, "ganger"))
-    return [u for u in gangers if is_a(u, "specialist") or any(item.kind in ("special", "heavy") for item in u.gear)]
-
-
 def _weapon_barred(play: Play, unit: Unit, ware: Ware) -> str:
     kind = rules(play).type_of(play.campaign, unit)
     allowed = kind.names("weapons")
@@ -79,7 +72,7 @@ def _weapon_barred(play: Play, unit: Unit, ware: Ware) -> str:
         allowed = ()
     if allowed and ware.kind not in allowed and not is_a(unit, "specialist"):
         # One Ganger of a new gang may start with a Specialist's weapon, and later any Helot may have one.
-        first = is_new(play.gang) and all(other.id == unit.id for other in specialists(play.roster))
+        first = is_new(play.gang) and all(other.id == unit.id for other in specialists.among(play.roster))
         later = play.gang.type == HELOTS and not is_new(play.gang)
         if ware.kind not in kind.names("specialist") or not (first or later):
             return f"{unit.name} ({unit.type}) may not carry a {ware.kind} weapon."

@@ -6,6 +6,7 @@ from companion.core.play import Play
 from companion.core.rolls import Modifier, Roll, Throw, total
 from companion.core.state import Campaign, Effect, Gang, Id, Unit
 from companion.core.steps import Choose, Option, Procedure, draw, maybe
+from rulesets.common.battle import RANDOM
 from rulesets.common.figures import by_id, is_a
 from rulesets.common.skirmish import Skirmish
 from rulesets.necromunda import captives, favour, sequence
@@ -14,7 +15,6 @@ from rulesets.necromunda.spawn import become_spawn
 
 SPURNED, UNHEARD, HEEDED = "Spurned", "Unheard", "Heeded"
 RITUAL, GAINED_REP, LOST_REP = "ritual", "gained reputation", "lost reputation"
-RANDOM = "random"
 
 
 def barred(play: Play) -> str:

@@ -3,9 +3,9 @@
 from typing import Any
 
 from companion.core.play import Play
-from companion.core.state import Gear, Unit
+from companion.core.state import Unit
 from rulesets.common.figures import is_a
-from rulesets.necromunda import leader
+from rulesets.necromunda import leader, salvage
 from rulesets.necromunda.fighters import (
     ACTIONS,
     ADVANCES,
@@ -20,17 +20,6 @@ from rulesets.necromunda.fighters import (
     leader_of,
     rolls_to_advance,
 )
-from rulesets.necromunda.limits import ARMOUR
-
-# A dead fighter's fact: their kit is sure to be saved, or has been dealt with.
-KIT, ESCORTED, SETTLED = "kit", "escorted", "settled"
-
-
-def salvage(unit: Unit) -> list[Gear]:
-    """What a dead fighter could still leave to the Stash."""
-    if unit.fate != "dead" or unit.fact(KIT) == SETTLED:
-        return []
-    return [item for item in unit.gear if item.kind not in ARMOUR and not item.facts.keys() & {"bound", "innate"}]
 
 
 def free_to_act(play: Play) -> list[Unit]:
@@ -78,7 +67,7 @@ def refresh(play: Play) -> None:
             _keep(play, critical, f"The Doc for {name}", "doc", unit, "Medical Escort", order=ACTIONS - 1)
             page = "Ganger advancement"
             _keep(play, ready, f"Advancement roll for {name}", "advance", unit, page, kind="offered", order=ADVANCES)
-    left = any(unit.gang == gang.id and salvage(unit) for unit in play.campaign.units.values() if unit.fate)
+    left = any(unit.gang == gang.id and salvage.left_by(unit) for unit in play.campaign.units.values() if unit.fate)
     _keep(
         play, left, "Clean house: the kit of the dead", "clean", None, "Clean house", kind="offered", order=CLEAN_HOUSE
     )
