@@ -1,13 +1,16 @@
 """Writing to disk so that what is confirmed stays written."""
 
 import os
+import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from companion.core.errors import Refusal
 
 _PATIENCE = 10
+_PAUSES = (0.01, 0.05, 0.2) if sys.platform == "win32" else ()
 
 
 @contextmanager
@@ -16,7 +19,8 @@ def explained(what: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise Refusal(f"{what}: {error.strerror or error}.") from None
+        in_use = " Is it open in another program?" * (sys.platform == "win32" and isinstance(error, PermissionError))
+        raise Refusal(f"{what}: {str(error.strerror or error).rstrip('.')}.{in_use}") from None
 
 
 @contextmanager
@@ -45,6 +49,15 @@ def append(path: Path, data: bytes) -> None:
             raise
 
 
+def replace(source: Path, target: Path) -> None:
+    """Windows refuses while either file is open, as it is for a moment in a virus scanner or another window."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            return os.replace(source, target)
+        time.sleep(pause)
+    os.replace(source, target)
+
+
 def write_whole(path: Path, data: bytes) -> None:
     """Make or replace a file in one step, so that it is never seen half written."""
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -52,10 +65,11 @@ def write_whole(path: Path, data: bytes) -> None:
     try:
         draft.unlink(missing_ok=True)
         append(draft, data)
-        draft.replace(path)
+        replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
-    if os.name == "posix":
+    # The file is written. Windows, and some shared and removable drives, cannot sync its folder.
+    with suppress(OSError):
         folder = os.open(path.parent, os.O_RDONLY)
         try:
             os.fsync(folder)

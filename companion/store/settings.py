@@ -1,5 +1,6 @@
 """What the app remembers between runs."""
 
+import os
 from pathlib import Path
 
 import msgspec
@@ -18,11 +19,15 @@ class Settings(msgspec.Struct, omit_defaults=True):
     app_rolls: bool = False
     keys: dict[str, str] = {}
 
+    def __post_init__(self) -> None:
+        self.theme = self.theme.strip().lower()
+
 
 def load() -> Settings:
     path = settings_file()
     try:
-        return msgspec.json.decode(path.read_text("utf-8-sig"), type=Settings) if path.exists() else Settings()
+        text = path.read_text("utf-8-sig") if path.exists() else ""
+        return msgspec.json.decode(text.strip() or "{}", type=Settings)
     except (OSError, ValueError, msgspec.DecodeError) as error:
         raise Refusal(f"The settings in {path} cannot be read, so the usual ones apply: {error}") from None
 
@@ -35,7 +40,7 @@ def save(settings: Settings) -> None:
 def last_campaign(settings: Settings) -> Path | None:
     """The one that the app had open, unless another has been played since, as by a script."""
     newest, remembered = next(iter(campaign_files()), None), Path(settings.campaign)
-    if not settings.campaign or not remembered.is_file():
+    if not os.path.isfile(remembered):
         return newest
     left = max(remembered.stat().st_mtime, settings_file().stat().st_mtime)
     return newest if newest and newest.stat().st_mtime > left else remembered

@@ -1,10 +1,11 @@
 """Copying, renaming and archiving whole campaigns."""
 
+import errno
 from pathlib import Path
 
 from companion.core.errors import Refusal
 from companion.store import disk, logfile
-from companion.store.places import campaigns_folder, name_of, path_for
+from companion.store.places import campaigns_folder, name_of, namesake, path_for, spelt_path
 
 
 def copy(path: Path, name: str) -> Path:
@@ -16,16 +17,24 @@ def copy(path: Path, name: str) -> Path:
 
 
 def _move(path: Path, target: Path) -> Path:
-    if target.exists():
-        raise Refusal(f'There is already a campaign called "{name_of(target)}" in {target.parent}.')
+    """A campaign may take its own name in another letter case."""
     with disk.locked(path):
+        if (taken := namesake(target)).exists() and not taken.samefile(path):
+            raise Refusal(f'There is already a campaign called "{name_of(taken)}" in {target.parent}.')
         target.parent.mkdir(parents=True, exist_ok=True)
-        path.rename(target)
+        try:
+            disk.replace(path, target)
+        except OSError as error:
+            if error.errno != errno.EXDEV:
+                raise
+            # It is on another drive, such as a memory stick.
+            disk.write_whole(target, path.read_bytes())
+            path.unlink()
     return target
 
 
 def rename(path: Path, name: str) -> Path:
-    return _move(path, path_for(name))
+    return _move(path, spelt_path(name))
 
 
 def archive(path: Path) -> Path:
