@@ -5,7 +5,7 @@ import io
 import os
 import sys
 
-from companion.cli import app, campaigns, exchange, play, table  # noqa: F401
+from companion.cli import app, campaigns, exchange, play, showing, table  # noqa: F401
 from companion.cli.group import companion
 
 
@@ -16,7 +16,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        companion(prog_name="companion")
+        # On Windows, click would expand `*`, `?`, `$` and `%` in action lines, as if they were file names.
+        companion(prog_name="companion", windows_expand_args=False)
     except SystemExit as done:
         if done.code or "textual" in sys.modules:
             raise

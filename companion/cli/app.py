@@ -35,5 +35,5 @@ def demo(game: str | None) -> None:
     from companion.session.demo import play_demo
     from companion.session.games import every_game, named
 
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         launch(play_demo(named(game) if game else every_game()[0], Path(folder)).log.path, remember=False)

@@ -1,5 +1,6 @@
 """The commands that bring rosters and house rules in, and write sheets out."""
 
+from os.path import expanduser
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,10 @@ if TYPE_CHECKING:
     from companion.core.run import Request
     from companion.session.session import Session
 
-file_argument = click.argument("file", type=click.Path(readable=False, path_type=Path))
+# Windows' shells leave `~` to the program.
+file_argument = click.argument(
+    "file", type=click.Path(readable=False), callback=lambda context, parameter, file: Path(expanduser(file or ""))
+)
 preview_option = click.option("--preview", is_flag=True, help="Show what it would do, and save nothing.")
 
 

@@ -1,7 +1,11 @@
 """The group of commands, and the arguments that they share."""
 
+import errno
 import gc
-from typing import TYPE_CHECKING
+import os
+import re
+import sys
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -19,7 +23,13 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             with guarded(click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
-                return super().invoke(ctx)
+                try:
+                    return super().invoke(ctx)
+                except OSError as error:
+                    # This is how Windows says that whatever was reading the output has stopped.
+                    if sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename:
+                        raise BrokenPipeError(errno.EPIPE, error.strerror) from None
+                    raise
         except Refusal as refusal:
             from companion.store.logfile import Damaged
 
@@ -42,10 +52,22 @@ def companion(context: click.Context) -> None:
         launch(None)
 
 
-def _campaigns(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+def _campaigns(context: click.Context, parameter: click.Parameter, typed: str) -> list[Any]:
+    """The names that start as typed, or else the shell's own completion of a path."""
+    from click.shell_completion import CompletionItem
+
+    from companion.core.names import fold
     from companion.store.places import campaign_files, name_of
 
-    return [name for name in map(name_of, campaign_files()) if name.casefold().startswith(typed.casefold())]
+    files = campaign_files(archived=bool(context.params.get("restore")))
+    names = [name for name in map(name_of, files) if fold(name).startswith(fold(typed))]
+    if not names or typed.startswith(("./", "../", "/", "~")):
+        return [CompletionItem(typed, type="file")]
+    in_quotes = os.environ.get("COMP_WORDS", "").rpartition("\n")[2].startswith(("'", '"'))
+    if os.environ.get("_COMPANION_COMPLETE") == "bash_complete" and not in_quotes:
+        # Bash inserts a name as it is given, and click's script takes off one backslash of the two.
+        return [re.sub(r"[^\w.-]", r"\\\\\g<0>", name) for name in names]
+    return names
 
 
 def games(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
@@ -55,7 +77,6 @@ def games(context: click.Context, parameter: click.Parameter, typed: str) -> lis
 
 
 campaign_argument = click.argument("campaign", shell_complete=_campaigns)
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
 def opened(campaign: str, *, to_write: bool = False) -> "Session":
@@ -71,9 +92,3 @@ def opened(campaign: str, *, to_write: bool = False) -> "Session":
     elif session.log.torn:
         click.echo("The last line of the log is unfinished, and is left out.", err=True)
     return session
-
-
-def echo_json(data: object) -> None:
-    import msgspec
-
-    click.echo(msgspec.json.format(msgspec.json.encode(data)).decode())

@@ -1,12 +1,10 @@
-"""The commands that play a campaign and show it, with no screen."""
+"""The command that plays a campaign with no screen."""
 
-import sys
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import click
 
-from companion.cli.group import campaign_argument, companion, echo_json, json_option, opened
+from companion.cli.group import campaign_argument, companion, opened
 from companion.core.errors import Refusal
 
 
@@ -15,9 +13,9 @@ def _lines(arguments: Iterable[str]) -> Iterator[tuple[int, str]]:
     lines: list[str] = []
     for argument in arguments:
         try:
-            lines += sys.stdin.buffer.read().decode("utf-8-sig").split("\n") if argument == "-" else [argument]
-        except UnicodeDecodeError as error:
-            raise Refusal(f"Standard input is not UTF-8 text: {error}.") from None
+            lines += click.open_file("-", encoding="utf-8-sig") if argument == "-" else [argument]
+        except UnicodeDecodeError:
+            raise Refusal("Standard input is not UTF-8 text. Save the script as UTF-8.") from None
     return ((number, line) for number, line in enumerate(lines, 1) if line.strip()[:1] not in ("", "#"))
 
 
@@ -36,74 +34,3 @@ def do(campaign: str, lines: tuple[str, ...]) -> None:
             click.echo("\n".join(perform(session, line, die)))
         except Refusal as refusal:
             raise Refusal(f"Line {number}, `{printable(line.strip()[:80])}`: {refusal}") from None
-
-
-def _gang_lines(gang: dict[str, Any], counters: Iterable[str], columns: Iterable[str]) -> Iterator[str]:
-    from companion.reference.layout import grid_lines
-
-    totals = {**gang["totals"], **{key: gang["counters"][key] for key in counters}}
-    facts = [gang["name"], gang["type"], *(f"{name} {amount}" for name, amount in totals.items())]
-    if battle := gang.get("battle"):
-        facts.append(f"{battle['name']}, round {battle['round']}, {battle['phase']} phase")
-    yield " \u00b7 ".join(filter(None, facts))
-    stats = [name for name in columns if any(name in unit["stats"] for unit in gang["units"])]
-    grid = [["Name", "Type", *stats, "Value", ""]]
-    for unit in gang["units"]:
-        kept = [f"{key} {count}" for key, count in unit["counters"].items() if key in ("xp", "renown") and count]
-        held = dict.fromkeys([*unit["state"], *kept, *(item["name"] for item in unit["gear"]), *unit["traits"]])
-        name = unit["name"] + (f" \u00d7{unit['models']}" if "members" in unit else "")
-        grid.append(
-            [name, unit["type"], *(unit["stats"].get(s, "") for s in stats), str(unit["value"]), ", ".join(held)]
-        )
-    yield from grid_lines(grid, 10**6) if gang["units"] else ()
-    lists = {"Traits": gang["traits"], "Stash": [item["name"] for item in gang["stash"]], "To do": gang["todo"]}
-    lists["Allowed anyway"] = gang["allowed"]
-    yield from (f"{heading}: {'; '.join(items)}" for heading, items in lists.items() if items)
-
-
-@companion.command()
-@campaign_argument
-@json_option
-def show(campaign: str, as_json: bool) -> None:
-    """Show the gangs and the effects in force."""
-    from companion.exchange.snapshot import snapshot
-
-    session = opened(campaign)
-    shown = snapshot(session.game, session.campaign)
-    if as_json:
-        return echo_json(shown)
-    counters = [counter.key for counter in session.game.gang_counters]
-    blocks = [
-        f"{session.name} \u00b7 {session.game.title}",
-        *("\n".join(_gang_lines(g, counters, session.game.stat_named)) for g in shown["gangs"]),
-    ]
-    if shown["effects"]:
-        blocks.append("\n".join(["In force:", *(f"{e['name']} ({e['on']}): {e['text']}" for e in shown["effects"])]))
-    click.echo("\n\n".join(blocks))
-
-
-@companion.command()
-@campaign_argument
-@json_option
-def log(campaign: str, as_json: bool) -> None:
-    """List the entries, oldest first."""
-    timeline = opened(campaign).timeline
-    rows = [
-        {
-            "n": entry.n,
-            "text": entry.text,
-            "standing": timeline.stands(entry),
-            "status": timeline.standing(entry),
-            "corrected": bool(timeline.said_before(entry)),
-            "verb": entry.verb,
-            "at": entry.at,
-        }
-        for entry in timeline.entries
-    ]
-    if as_json:
-        return echo_json(rows)
-    marks = (row["status"] or ("corrected" if row["corrected"] else "") for row in rows)
-    lines = (
-        f"{row['n']:>4}  {f'({mark}) ' if mark else ''}{row['text']}" for row, mark in zip(rows, marks, strict=True)
-    )
-    click.echo("\n".join(lines), nl=bool(rows))

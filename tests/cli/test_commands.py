@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -8,6 +9,8 @@ from click.testing import CliRunner
 from companion import __version__
 from companion.cli.group import companion
 from companion.session.games import every_game
+
+COMMAND = [sys.executable, "-c", "from companion.cli import main; main()"]
 
 
 def call(*arguments, status=0, stdin=None):
@@ -28,9 +31,38 @@ def test_do_stops_at_the_first_refusal_and_says_which_line(sump):
     assert [row["text"] for row in json.loads(call("log", sump, "--json"))][2:] == ["Note: one"]
 
 
-def test_do_reads_a_script_as_windows_saves_it(sump):
-    call("do", sump, "-", stdin="\ufeff# XP\r\n\r\nset Grub xp=5\r\n".encode())
+@pytest.mark.parametrize("script", ["\ufeff# XP\r\n\r\nset Grub xp=5\r\n", "# XP\rset Grub xp=5\r"])
+def test_do_reads_a_script_as_windows_or_a_mac_saves_it(sump, script):
+    call("do", sump, "-", stdin=script.encode())
     assert json.loads(call("show", sump, "--json"))["gangs"][0]["units"][0]["counters"]["xp"] == 5
+
+
+def test_a_script_that_is_not_utf_8_is_refused_whole(sump):
+    assert "not UTF-8" in call("do", sump, "note one", "-", stdin="note two".encode("utf-16"), status=1)
+    assert "Note" not in call("log", sump)
+
+
+def test_lines_arrive_and_leave_as_written_whatever_the_code_page(sump, tmp_path):
+    (tmp_path / "note x").touch()
+    env = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    command = [*COMMAND, "do", sump, "note ?", "note $$5 %PATH%", "-"]
+    done = subprocess.run(command, input="note Zoë ☠".encode(), capture_output=True, env=env, cwd=tmp_path, check=True)
+    assert done.stdout.decode().splitlines() == ["3  Note: ?", "4  Note: $$5 %PATH%", "5  Note: Zoë ☠"]
+
+
+def test_a_reader_that_stops_early_is_no_bug(sump):
+    with subprocess.Popen([*COMMAND, "show", sump], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as shown:
+        shown.stdout.close()
+        assert shown.stderr.read() == b""
+
+
+def test_a_tilde_is_the_home_folder_even_if_the_shell_leaves_it(sump, tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    call("export", sump, "~/ash.csv")
+    call("copy", sump, "~/spare.jsonl")
+    assert "Ash 2 imported" in call("import", str(tmp_path / "spare.jsonl"), "~/ash.csv")
+    assert "There is no file" in call("show", "~nobody-at-all/x.jsonl", status=1)
 
 
 def test_show_and_log_as_text(sump):
@@ -107,23 +139,30 @@ def test_version():
     assert __version__ in call("--version")
 
 
-def test_the_shell_completes_campaign_names(sump):
-    env = {"_COMPANION_COMPLETE": "bash_complete", "COMP_WORDS": "companion show S", "COMP_CWORD": "2"}
-    assert "Sump" in CliRunner().invoke(companion, env=env, prog_name="companion").output
+@pytest.mark.parametrize(
+    ("shell", "words", "offered"),
+    [
+        ("bash", ["show", "s"], "plain,Sump"),
+        ("bash", ["show", "zoe"], r"plain,Zoë\\'s\\ war"),
+        ("bash", ["show", '"Zo'], "plain,Zoë's war"),
+        ("zsh", ["show", "zoe"], "plain\nZoë's war\n_"),
+        ("bash", ["archive", "--restore", ""], "plain,Old"),
+        ("bash", ["show", "./s"], "file,./s"),
+        ("bash", ["import", "Sump", "a"], "file,a"),
+    ],
+)
+def test_the_shell_completes_campaigns_and_files(sump, shell, words, offered):
+    call("copy", sump, "Zoë's war")
+    call("copy", sump, "Old")
+    call("archive", "Old")
+    typed = {"COMP_WORDS": "\n".join(["companion", *words]), "COMP_CWORD": str(len(words))}
+    env = {"_COMPANION_COMPLETE": f"{shell}_complete", **typed}
+    assert CliRunner().invoke(companion, env=env, prog_name="companion").output.strip() == offered
 
 
 def test_headless_commands_never_import_textual(sump):
-    command = [
-        sys.executable,
-        "-X",
-        "importtime",
-        "-c",
-        "from companion.cli import main; main()",
-        "do",
-        sump,
-        "note hi",
-    ]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    env = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    done = subprocess.run([*COMMAND, "do", sump, "note hi"], capture_output=True, text=True, env=env, check=True)
     assert ("Note: hi" in done.stdout, "msgspec" in done.stderr, "textual" in done.stderr) == (True, True, False)
 
 
