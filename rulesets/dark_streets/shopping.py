@@ -126,7 +126,9 @@ def _whose(play: Play, unit: Unit, ware: Ware) -> Procedure[Offer]:
 
     if not isinstance(found[0].holder, Unit):
         among, usual = {it.holder.id: it for it in found}, found[0]
-        ask, quiet = f"{ware.name} for which of {unit.name}?", not usual.barred and not usual.sold
+        ask = f"{ware.name} for which of {unit.name}?"
+        # If nobody may have it, the rule is put to the player before any choice of model.
+        quiet = not usual.sold and (not usual.barred or all(it.barred for it in found))
         likely = min(found, key=lambda it: bool(it.barred)).holder.id
         return (yield from Choose("model", ask, among, describe, default=usual.holder.id, likely=likely, quiet=quiet))
     return found[0]

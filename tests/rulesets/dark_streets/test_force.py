@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.core.errors import Breach
 from companion.reference.pages import pages_of
 from tests.rulesets.dark_streets.reading import kit
 
@@ -214,3 +215,9 @@ def test_the_shop_marks_what_is_barred_and_the_purchase_is_refused(shard):
 def test_a_recruit_named_for_its_type_does_not_repeat_it(empty, line, title):
     empty.do(f"recruit {line}")
     assert empty.session.timeline.entry(empty.last).title == title
+
+
+def test_an_item_that_no_model_may_have_gives_its_rule_without_asking_for_a_model(empty):
+    empty.do("recruit Guns type=warriors models=8")
+    with pytest.raises(Breach, match="1 for each full 10"):
+        empty.asked('buy Guns item="dark lance"')
