@@ -7,13 +7,14 @@ from companion.core.state import Gear, Unit
 from companion.core.steps import Procedure, confirm, number
 from rulesets.common.casualties import afflict
 from rulesets.common.clock import ACTIVATED
-from rulesets.common.figures import crew, is_a
+from rulesets.common.figures import is_a
 from rulesets.necromunda.checks import passes
 from rulesets.necromunda.defence import Scene
+from rulesets.necromunda.falls import move_on
 from rulesets.necromunda.fighters import BLIND, BROKEN, ENGAGED, FLESH, PINNED, is_floored
 from rulesets.necromunda.hits import suffer_hits
-from rulesets.necromunda.morale import break_and_run, run_away
-from rulesets.necromunda.reminders import move_on
+from rulesets.necromunda.morale import run_away
+from rulesets.necromunda.nerve import break_and_run
 
 PRIDE, ABLAZE, INSANE = "Hungering Pride", "Ablaze", "Insane"
 _FLAMES = Gear(name="the flames", stats={"S": "3", "AP": "-1", "D": "1"})
@@ -48,19 +49,27 @@ def _rave(play: Play, unit: Unit) -> Procedure[None]:
         play.say("no longer Insane")
 
 
+def note_the_proud(play: Play) -> None:
+    """The battle keeps a list, so that an activation need not look through the whole crew."""
+    if battle := play.campaign.open_battle(play.gang_id):
+        key, proud = f"proud:{play.gang_id}", tuple(unit.id for unit in play.roster if unit.effect(PRIDE))
+        if proud != battle.names(key):
+            play.edit(battle, facts={key: proud})
+
+
+def _waiting_in_pride(play: Play) -> list[str]:
+    battle = play.battle
+    proud = filter(None, map(play.campaign.units.get, battle.names(f"proud:{play.gang_id}")))
+    return [u.name for u in proud if u.alive and battle.standing(u) and not battle.tally(ACTIVATED, u.id, "round")]
+
+
 def activated(play: Play, unit: Unit) -> Procedure[None]:
     battle = play.battle
     move_on(play)
     if unit.effect(BLIND):
         play.lose(unit, BLIND)
-    if not unit.effect(PRIDE):
-        proud = [
-            u.name
-            for u in crew(play)
-            if u.effect(PRIDE) and battle.standing(u) and not battle.tally(ACTIVATED, u.id, "round")
-        ]
-        if proud:
-            play.say(f"{listed(proud, 'and')} should have gone first ({PRIDE})")
+    if not unit.effect(PRIDE) and (proud := _waiting_in_pride(play)):
+        play.say(f"{listed(proud, 'and')} should have gone first ({PRIDE})")
     if unit.effect("Twisted Flesh") and battle.tally(FLESH, unit.id):
         if (yield from confirm("shed", f"Twisted Flesh: does {unit.name} shed a Flesh Wound?", rule="Twisted Flesh")):
             play.tally(FLESH, unit, -1)

@@ -2,6 +2,7 @@
 
 from companion.core.actions import Action
 from companion.core.errors import Impossible
+from companion.core.names import listed
 from companion.core.play import Play
 from companion.core.rolls import check, handful
 from companion.core.state import Unit
@@ -9,10 +10,19 @@ from companion.core.steps import Procedure
 from rulesets.common.casualties import take_out
 from rulesets.common.figures import crew, is_a
 from rulesets.common.skirmish import Skirmish
-from rulesets.necromunda import advancement, capture, favour, ritual, sequence, specialists, territories
+from rulesets.necromunda import (
+    activation,
+    advancement,
+    captives,
+    capture,
+    favour,
+    ritual,
+    sequence,
+    specialists,
+    territories,
+)
 from rulesets.necromunda.fighters import (
     ACTIONS,
-    CAPTIVE,
     CONTAINMENT,
     CONVALESCENCE,
     ENDED_INJURED,
@@ -31,6 +41,7 @@ OLD_WOUND = "Old Battle Wound"
 
 def battle_begins(play: Play) -> None:
     specialists.name_the_first(play)
+    activation.note_the_proud(play)
     for unit in play.roster:
         if resting := unit.effect(CONVALESCENCE):
             play.lose(unit, resting)
@@ -78,8 +89,7 @@ def fill_the_list(play: Play) -> None:
     territories.offer(play)
     if is_chaos(play.gang) and not ritual.barred(play):
         play.owe("Dark Ritual", "ritual", kind="offered", order=ACTIONS, rule="Dark Ritual")
-    if play.gang.of_kind(CAPTIVE):
-        play.owe("The Captives", "dispose", kind="offered", order=ACTIONS + 1, rule="Captives")
+    captives.offer(play)
     if any(sequence.can_trade(play, unit) for unit in play.roster):
         play.owe("Trade for rare items", "trade", kind="offered", order=TRADE, rule="Trading Post")
     advancement.offer(play)
@@ -90,7 +100,7 @@ def succumb(play: Play) -> Procedure[None]:
     if not play.settle("succumb"):
         raise Impossible(f"Nobody in {play.gang.name} has a roll for succumbing to make.")
     hurt = _in_danger(play)
-    ask = f"Do they pull through? {', '.join(unit.name for unit in hurt)}"
+    ask = f"{'Do' if hurt[1:] else 'Does'} {listed([unit.name for unit in hurt], 'and')} pull through?"
     die = check("roll", ask, "D6", 3, labels=("succumbs", "pulls through"), rule="Succumbing")
     results = (yield from handful([die] * len(hurt))) if hurt else []
     play.title("The Seriously Injured")

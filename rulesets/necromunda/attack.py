@@ -13,9 +13,10 @@ from rulesets.common.skirmish import Skirmish
 from rulesets.necromunda import ammo, favour, melee, shooting
 from rulesets.necromunda.blows import UNSAVED, Ending, Volleys
 from rulesets.necromunda.defence import guard_of
+from rulesets.necromunda.falls import REACTION
 from rulesets.necromunda.fighters import ENGAGED, FLESH, HARM_STEPS, OUT, SERIOUS, award_xp, is_2023, is_floored
 from rulesets.necromunda.hits import land, outcome, scene_steps
-from rulesets.necromunda.reminders import REACTION, SCOURS
+from rulesets.necromunda.reminders import SCOURS
 from rulesets.necromunda.weapons import SCOURING, arms, is_melee
 
 

@@ -1,15 +1,21 @@
 """Fighters that a gang holds captive, and what becomes of them."""
 
-from companion.core.actions import Action, on_unit
+from companion.core.actions import Action, after_battle, on_unit
 from companion.core.errors import Impossible
 from companion.core.play import Play
 from companion.core.state import Campaign, Effect, Fact, Gang, Id, Unit
-from companion.core.steps import Choose, Option, Procedure, confirm, maybe, number, words
+from companion.core.steps import Choose, Option, Procedure, maybe, number, one_of, words
 from rulesets.common.figures import by_id, is_a
 from rulesets.common.skirmish import Skirmish
 from rulesets.necromunda import salvage, sequence
-from rulesets.necromunda.fighters import ACTED, CAPTIVE, OUTLAW, cannot_act, is_2023
+from rulesets.necromunda.fighters import ACTED, ACTIONS, CAPTIVE, OUTLAW, cannot_act, is_2023
 
+PAGE = "Captives"
+_RESCUES = {
+    "later": Option("Not yet", "they are held until it is tried"),
+    "no": Option("No", "it was declined, or it failed", ("n", "false", "off", "0")),
+    "yes": Option("Yes", "they go home", ("y", "true", "on", "1")),
+}
 _FREE, _AWAITED = "Free to be sold.", "Their gang may still try a rescue."
 _WAYS = {
     "sell": "to the Guilders, for half their cost",
@@ -79,6 +85,18 @@ def _let_go(play: Play, captive: Effect, fate: str) -> None:
     sequence.refresh(play)
 
 
+def _offer_disposal(play: Play) -> None:
+    if not play.owed("dispose") and any(captive.facts.get("sellable") for captive in play.gang.of_kind(CAPTIVE)):
+        play.owe("The Captives", "dispose", kind="offered", order=ACTIONS + 1, rule=PAGE)
+
+
+def offer(play: Play) -> None:
+    """A rescue is settled before the ritual, since one who is not rescued can be sacrificed."""
+    if _awaits_rescue(play.campaign, play.gang_id, None):
+        play.owe("The rescue of a Captive", "rescue", kind="offered", order=ACTIONS - 2, rule=PAGE)
+    _offer_disposal(play)
+
+
 def hold(play: Play) -> Procedure[None]:
     name = yield from words("name", "The Captive's name")
     play.title(f"{play.gang.name} holds {name} captive")
@@ -124,12 +142,21 @@ def rescue(play: Play) -> Procedure[None]:
         raise Impossible(f"No Captive of {play.gang.name} is waiting for a rescue.")
     captive = yield from Choose("name", "The rescue of whom?", waiting, named, noun="Captive")
     name = captive.fact("name")
-    if (yield from confirm("freed", f"Was {name} rescued?", hint="No: the rescue was declined, or it failed.")):
+    freed = yield from one_of(
+        "freed", f"Was {name} rescued?", _RESCUES, "no", describe=_RESCUES.__getitem__, likely="later", rule=PAGE
+    )
+    if freed == "later":
+        play.settle("rescue")
+        return play.title(f"{name} still waits for a rescue")
+    if freed == "yes":
         play.title(f"{name} is rescued")
         return _let_go(play, captive, "")
     play.title(f"{name} is not rescued")
     play.lose(play.gang, captive)
     lock_up(play, play.gang, name, sellable=True, unit=captive.fact("unit"))
+    if after_battle(play.campaign, play.gang_id, None):
+        _offer_disposal(play)
+    sequence.refresh(play)
 
 
 def _take_an_action(play: Play) -> Procedure[None]:
@@ -187,12 +214,11 @@ def _awaits_rescue(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
 
 
 def actions(game: Skirmish) -> list[Action]:
-    page = "Captives"
     return [
-        Action(CAPTIVE, "Hold a Captive", hold, ("name",), "name", rule=page),
-        Action("release", "Release a Captive", release, ("name", "ransom"), "name", when=holds_any, rule=page),
+        Action(CAPTIVE, "Hold a Captive", hold, ("name",), "name", rule=PAGE),
+        Action("release", "Release a Captive", release, ("name", "ransom"), "name", when=holds_any, rule=PAGE),
         Action(
-            "rescue", "Settle a Captive's rescue", rescue, ("name", "freed"), "name", when=_awaits_rescue, rule=page
+            "rescue", "Settle a Captive's rescue", rescue, ("name", "freed"), "name", when=_awaits_rescue, rule=PAGE
         ),
         Action(
             "dispose",
@@ -201,7 +227,7 @@ def actions(game: Skirmish) -> list[Action]:
             ("name", "how", "by", "cost"),
             "name",
             when=holds_any,
-            rule=page,
+            rule=PAGE,
         ),
         on_unit(
             "free",
@@ -209,6 +235,6 @@ def actions(game: Skirmish) -> list[Action]:
             free,
             ("ransom",),
             when=lambda _, __, u: bool(u and u.fate == CAPTIVE),
-            rule=page,
+            rule=PAGE,
         ),
     ]

@@ -2,6 +2,7 @@
 
 from companion.core.actions import Action, after_battle, on_unit
 from companion.core.errors import Impossible
+from companion.core.names import listed
 from companion.core.play import Play
 from companion.core.rolls import Modifier, check
 from companion.core.state import Campaign, Gang, Id, Unit
@@ -48,13 +49,21 @@ def offer(play: Play) -> None:
         play.owe("The enemy's Captive, if any", "taken", kind="offered", order=CAPTURE, rule=PAGE)
 
 
+def _with_injuries_to_roll(play: Play) -> list[str]:
+    owing = {todo.gang for todo in play.campaign.todos if todo.verb in ("succumb", "injury")} - {play.gang_id}
+    return [play.campaign.gangs[id].name for id in play.last_battle.gangs if id in owing]
+
+
 def capture(play: Play) -> Procedure[None]:
     battle, gang = play.last_battle, play.gang
     play.require(not is_2023(play), "In the 2023 rules, Captives come from the Lasting Injury table.")
     play.require(not battle.open and not battle.tally("capture", gang.id), "There is one capture roll after a battle.")
     play.settle("capture")
     play.title(f"{gang.name} looks for a Captive")
-    if not (yield from confirm("alone", f"Was {gang.name} alone on the table at the end?", True, rule=PAGE)):
+    ask, hint = f"Was {gang.name} alone on the table at the end?", "If so, it may roll to take a Captive."
+    if unsettled := _with_injuries_to_roll(play):
+        hint = f"Best left until {listed(unsettled, 'and')} has rolled its injuries, which may change who can be taken."
+    if not (yield from confirm("alone", ask, True, hint=hint, rule=PAGE)):
         return play.say("no roll")
     foes = enemies(play)
     fallen = [unit for unit in foes.values() if battle.tally("down", unit.id)]

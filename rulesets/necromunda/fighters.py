@@ -19,6 +19,8 @@ INJURY_DIE = (FLESH_WOUND, FLESH_WOUND, SERIOUS, SERIOUS, SERIOUS, OUT)
 # A battle's tallies: Flesh Wounds, who ended it Seriously Injured, and who has taken a post-battle action.
 FLESH, ENDED_INJURED, ACTED = "flesh", "ended injured", "acted"
 FLED, FELL_WEBBED, DICE_DUE = "fled", "fell webbed", "injury dice due"
+# A battle's tally: the latest round in which a gang had Priority.
+PRIORITY = "priority"
 # A fighter's fact: they miss the next battle only because the Doc or an escape roll is still to come.
 BENCHED = "benched"
 # The order of the post-battle sequence.

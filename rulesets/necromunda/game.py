@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from companion.core.actions import Action
-from companion.core.book import UnitType, Ware
+from companion.core.book import Chapter, UnitType, Ware
 from companion.core.cards import Card, Weapon
 from companion.core.play import Play
 from companion.core.ruleset import Reminder, Setting, Tracked
@@ -18,9 +18,9 @@ from rulesets.necromunda.fighters import CAPTIVE, FLESH, GRINDERS, HARM_STEPS, H
 
 # The modules that have actions, in the order of the menus.
 _MODULES = (
-    "attack", "hits", "harm", "ammo", "movement", "checks", "wyrd", "morale", "recovery", "aftermath", "salvage",
-    "injuries", "doc", "capture", "spawn", "income", "territories", "ritual", "captives", "trade", "advancement",
-    "specialists", "leader", "founding",
+    "attack", "hits", "harm", "ammo", "movement", "checks", "wyrd", "priority", "nerve", "morale", "recovery",
+    "aftermath", "salvage", "injuries", "doc", "capture", "spawn", "income", "territories", "ritual", "captives",
+    "trade", "advancement", "specialists", "leader", "founding",
 )  # fmt: skip
 _INJURY = ("roll", "xp", "mask", "by-chaos", "daemon", "mutate", "instead", "count", "spawn")
 _STATES = {"Critical Injury": "Critical", "Captured": "Captured", "Convalescence": "Convalescent"}
@@ -96,6 +96,13 @@ class Necromunda(Skirmish):
     def list_actions(self) -> Iterable[Action]:
         modules = [import_module(f"{__package__}.{name}") for name in _MODULES]
         return [*super().list_actions(), *(action for module in modules for action in module.actions(self))]
+
+    def chapters(self, section: str) -> Iterable[Chapter]:
+        if section != "types":
+            return super().chapters(section)
+        from rulesets.necromunda import specialists
+
+        return map(specialists.with_types, super().chapters(section))
 
     def demo(self) -> Sequence[str]:
         return (self.data / "demo.txt").read_text("utf-8").splitlines()
@@ -174,12 +181,13 @@ class Necromunda(Skirmish):
         return None
 
     def edited(self, play: Play, holder: Holder) -> Procedure[None]:
-        from rulesets.necromunda import captives, mutations, sequence
+        from rulesets.necromunda import activation, captives, mutations, sequence
 
         if isinstance(holder, Unit):
             yield from mutations.take_hold(play, holder)
             if play.now(holder).fate != CAPTIVE:
                 captives.unlock(play, holder)
+            activation.note_the_proud(play)
         sequence.refresh(play)
 
     def battle_begins(self, play: Play) -> Hook:
@@ -189,9 +197,9 @@ class Necromunda(Skirmish):
         return None
 
     def turn_begins(self, play: Play) -> None:
-        from rulesets.necromunda import reminders
+        from rulesets.necromunda import falls
 
-        reminders.move_on(play)
+        falls.move_on(play)
 
     def activated(self, play: Play, unit: Unit) -> Hook:
         from rulesets.necromunda import activation

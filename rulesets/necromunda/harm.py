@@ -1,13 +1,17 @@
 """What the Injury dice do in a battle: Flesh Wounds, Serious Injuries and going Out of Action."""
 
-from companion.core.actions import Action, in_battle, on_unit
+from msgspec.structs import replace
+
+from companion.core.actions import Action, on_unit
 from companion.core.errors import Impossible
 from companion.core.play import Play
 from companion.core.state import Figure, Unit
 from companion.core.steps import Procedure, number
+from rulesets.common import casualties
 from rulesets.common.casualties import afflict, immunity, quick_condition, take_out, toggle
 from rulesets.common.figures import is_a, on_the_table
 from rulesets.common.skirmish import Skirmish
+from rulesets.necromunda import falls
 from rulesets.necromunda.fighters import (
     DICE_DUE,
     FELL_WEBBED,
@@ -49,7 +53,7 @@ def apply_fate(play: Play, unit: Unit, fate: Fate, by: Unit | None = None, said:
     """Record Injury dice for one of the acting gang's fighters. `said` is a state that the log already has."""
     if not any(fate):
         return
-    body = body_of(play.card(unit))
+    body = body_of(card := play.card(unit))
     if body.state(fate) == OUT:
         if said != OUT:
             play.say(f"{unit.name} is {OUT}")
@@ -64,6 +68,7 @@ def apply_fate(play: Play, unit: Unit, fate: Fate, by: Unit | None = None, said:
     if fate.serious and not body.floored and afflict(play, unit, SERIOUS):
         if said != SERIOUS:
             play.say(f"{unit.name} is {SERIOUS}")
+        falls.note(play, card.unit)
         stop_running(play, unit)
         if by and is_2023(play):
             award_xp(play, by, 1)
@@ -93,9 +98,16 @@ def flesh(play: Play, unit: Unit) -> Procedure[None]:
 
 def serious(play: Play, unit: Unit) -> Procedure[None]:
     yield from toggle(SERIOUS, play, unit)
+    falls.note(play, unit)
     play.set_tally(DICE_DUE, unit, 0)
     if is_floored(play.now(unit)):
         stop_running(play, unit)
+
+
+def condition(play: Play, unit: Unit) -> Procedure[None]:
+    """Any condition that is set by hand, since two of them call for Nerve tests."""
+    yield from casualties.condition(play, unit)
+    falls.note(play, unit)
 
 
 def shed(play: Play, unit: Unit) -> None:
@@ -108,8 +120,9 @@ def shed(play: Play, unit: Unit) -> None:
 def actions(game: Skirmish) -> list[Action]:
     standing = on_table_and(bool)
     return [
-        quick_condition("pin", PINNED, "p"),
-        on_unit("serious", f"{SERIOUS}, or no longer", serious, ("model",), key="H", when=in_battle, rule=SERIOUS),
+        on_unit("condition", "Set or end a condition", condition, ("name", "model"), key="P", when=standing),
+        replace(quick_condition("pin", PINNED, "p"), when=standing),
+        on_unit("serious", f"{SERIOUS}, or no longer", serious, ("model",), key="H", when=standing, rule=SERIOUS),
         on_unit("flesh", "Take a Flesh Wound", flesh, key="h", when=standing, rule=FLESH_WOUND),
         on_unit(
             "shed",

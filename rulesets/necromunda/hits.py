@@ -18,6 +18,7 @@ from rulesets.common.clock import ACTIVATED
 from rulesets.common.figures import on_the_table
 from rulesets.common.profiles import profile_steps, read_keywords, typed_profile
 from rulesets.common.skirmish import Skirmish
+from rulesets.necromunda import falls
 from rulesets.necromunda.blows import STATES, STOPPED, UNHARMED, Blow, Ending, Guard, Volleys, resolve
 from rulesets.necromunda.checks import passes
 from rulesets.necromunda.defence import BOOSTED, Scene, blow_of, guard_of
@@ -82,7 +83,9 @@ def _lingering(play: Play, unit: Unit, ending: Ending) -> Procedure[None]:
     """What a hit leaves on a fighter who is still on the table."""
     marks = ending.harm.marks
     if WEBBED in marks:
+        before = play.now(unit)
         _afflict(play, unit, WEBBED, ending.state)
+        falls.note(play, before)
         stop_running(play, unit)
     if PINNED in marks and not is_floored(play.now(unit)):
         _afflict(play, unit, PINNED, ending.state)

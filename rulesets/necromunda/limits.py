@@ -38,6 +38,8 @@ def type_barred(play: Play, kind: UnitType) -> str:
         return "A Chaos Spawn comes only from a ritual or from mutation."
     if kind.role == "leader" and any(is_a(unit, "leader") for unit in play.roster):
         return f"{gang.name} may have only one Leader."
+    if "specialist" in kind.keywords and (not is_new(gang) or specialists.among(play.roster)):
+        return specialists.ONLY_ONE
     if kind.role != "champion" or "witch" in kind.keywords or not is_new(gang):
         return ""
     limited = gang.type == HELOTS or (gang.type in HOUSES and play.option("edition") == "2018")

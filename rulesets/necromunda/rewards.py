@@ -39,7 +39,7 @@ def _changes(text: str) -> list[int]:
 def reward(play: Play) -> Procedure[None]:
     yield from reward_gang(play, "credits", "credits")
     changes = yield from Typed(
-        "reputation", "Change in Reputation", _changes, "0", hint="2,-1 is both a gain and a loss."
+        "reputation", "Change in Reputation", _changes, "0", hint="For a gain and a loss, type both: 2,-1"
     )
     was = play.gang.count("reputation")
     play.set_count(play.gang, "reputation", max(was + sum(changes), 1))
@@ -52,7 +52,9 @@ def reward(play: Play) -> Procedure[None]:
     if any(changes):
         play.say(f"Reputation {was} to {play.gang.count('reputation')}")
     usual = is_2023(play) and not play.last_battle.tally(TOOK_PART, play.gang_id)
-    if xp := (yield from number("xp", "XP for each fighter who took part", int(usual), 0, 99)):
+    if xp := (
+        yield from number("xp", "XP for each fighter who took part", int(usual), 0, 99, hint="Most scenarios give 1.")
+    ):
         for unit in crew(play):
             play.count(unit, "xp", xp * (not is_a(unit, "spawn")))
         play.set_tally(TOOK_PART, play.gang, 1)

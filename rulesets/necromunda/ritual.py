@@ -5,7 +5,7 @@ from companion.core.errors import Refusal
 from companion.core.play import Play
 from companion.core.rolls import Modifier, Roll, Throw, total
 from companion.core.state import Campaign, Effect, Gang, Id, Unit
-from companion.core.steps import Choose, Option, Procedure, draw, maybe
+from companion.core.steps import UNLISTED, Choose, Option, Procedure, draw, maybe
 from rulesets.common.battle import RANDOM
 from rulesets.common.figures import by_id, is_a
 from rulesets.common.skirmish import Skirmish
@@ -63,7 +63,7 @@ def _focus(play: Play, sacrifice: Effect | None) -> Procedure[Unit | None]:
         if isinstance(choice, str):
             return Option("Random", "draw one: D6 XP if heeded, a Spawn if spurned")
         unfit = _unfit_as_focus(choice)
-        return Option(choice.name, "drawn at the table", barred=unfit, rank=bool(unfit))
+        return Option(choice.name, "drawn at the table", barred=unfit, rank=UNLISTED if unfit else 0)
 
     roster = play.roster
     among: dict[str, Unit | str] = {RANDOM: RANDOM, **by_id(roster)}
@@ -85,7 +85,10 @@ def dark_ritual(play: Play) -> Procedure[None]:
     usual = "Khorne" if gang.type == GRINDERS else gang.fact("bound") or favour.patron(gang) or None
     god = yield from Choose("god", "Pray to which god?", gods, lambda g: favour.god_option(play, g), default=usual)
     held = {effect.id: effect for effect in gang.of_kind(CAPTIVE)}
-    sacrifice = yield from maybe("sacrifice", "Sacrifice a Captive?", held, captives.for_disposal, noun="Captive")
+    none_free = not any(captive.facts.get("sellable") for captive in held.values())
+    sacrifice = yield from maybe(
+        "sacrifice", "Sacrifice a Captive?", held, captives.for_disposal, noun="Captive", quiet=none_free
+    )
     focus = yield from _focus(play, sacrifice)
     name = god.fact("god")
     bonuses = modifiers(play.campaign, gang, name, sacrifice=bool(sacrifice))

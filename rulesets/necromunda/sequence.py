@@ -75,5 +75,8 @@ def refresh(play: Play) -> None:
         play.settle("ritual")
     if play.owed("trade") and not any(can_trade(play, unit) for unit in play.roster):
         play.settle("trade")
-    if not gang.of_kind(CAPTIVE):
+    sellable = {bool(captive.facts.get("sellable")) for captive in gang.of_kind(CAPTIVE)}
+    if True not in sellable:
         play.settle("dispose")
+    if False not in sellable:
+        play.settle("rescue")

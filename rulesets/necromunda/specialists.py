@@ -2,13 +2,32 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from companion.core.actions import Action, on_unit
+from companion.core.book import Chapter, UnitType
 from companion.core.errors import Refusal
 from companion.core.play import Play
 from companion.core.state import Campaign, Id, Unit
 from rulesets.common.figures import is_a
 from rulesets.common.skirmish import Skirmish, is_new
 from rulesets.necromunda.fighters import HOUSES, rolls_to_advance
+
+ONLY_ONE = "Only one Ganger, in a new gang, can start as a Specialist."
+
+
+def _type_of(ganger: UnitType) -> UnitType:
+    stem = ganger.name.removesuffix(" Ganger").removesuffix(" Cultist")
+    return replace(
+        ganger, name=f"{stem} Specialist", keywords=(*ganger.keywords, "specialist"), aliases=("Specialist",),
+        text=f"A {ganger.name} who chooses advancements. {ONLY_ONE}", facts=ganger.facts | {"by-name-only": 1},
+    )  # fmt: skip
+
+
+def with_types(chapter: Chapter) -> Chapter:
+    """Each kind of Ganger is followed by its Specialist, who has the same profile and cost."""
+    pairs = ((kind, _type_of(kind)) if kind.role == "ganger" else (kind,) for kind in chapter.types)
+    return replace(chapter, types=tuple(kind for pair in pairs for kind in pair))
 
 
 def among(roster: Iterable[Unit]) -> list[Unit]:
@@ -24,9 +43,7 @@ def promote(play: Play, unit: Unit) -> None:
 def specialist(play: Play, unit: Unit) -> None:
     if not rolls_to_advance(unit):
         raise Refusal(f"{unit.name} is not an ordinary Ganger.")
-    play.require(
-        _could_specialise(play.campaign, unit.gang, unit), "Only one Ganger, in a new gang, can start as a Specialist."
-    )
+    play.require(_could_specialise(play.campaign, unit.gang, unit), ONLY_ONE)
     play.title(f"{unit.name} starts as a Specialist")
     promote(play, unit)
 

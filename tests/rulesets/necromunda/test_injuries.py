@@ -204,3 +204,21 @@ def test_waiting_for_a_roll_is_not_recovery(cult):
     assert status(cult("injury Nix roll=5,5", "escape Nix roll=6", edition="2023"), "Nix") == "ready"
     hurt = cult("injury Nix roll=6,2", "injury Nix roll=3,3", "doc Nix fee=1,1 roll=3 injury=4 mutate=6")
     assert status(hurt, "Nix") == "out"
+
+
+def test_the_next_aftermath_asks_about_the_rescue_before_it_offers_the_captive(fight):
+    played = fight(CAPTURE, "battle anyway=yes", "end result=draw")
+    assert to_do(played) == ["rescue", "ritual", "trade"]
+    assert played.asked("rescue").step.likely == "later"
+    played.do("rescue Pell freed=later")
+    assert (to_do(played), status(played, "Pell")) == (["ritual", "trade"], "captive")
+    played.do("undo", "rescue Pell freed=no")
+    assert to_do(played) == ["ritual", "dispose", "trade"]
+
+
+def test_a_ritual_does_not_ask_about_a_captive_who_may_yet_be_rescued(fight):
+    assert fight(CAPTURE).asked("ritual khorne").step.name == "focus"
+
+
+def test_the_capture_roll_says_when_the_enemy_has_injuries_to_roll(fight):
+    assert "Foe has rolled" in fight("down Pell", "end result=won").asked("capture").step.hint
