@@ -12,7 +12,8 @@ from companion.core.play import Play
 from companion.core.state import Unit
 from companion.core.steps import Choose, Option, Procedure, Typed, number, words
 from rulesets.common import edits
-from rulesets.common.muster import CUSTOM, MOST_MODELS, add_model, enlist, type_step, unused_name
+from rulesets.common.kit import CUSTOM
+from rulesets.common.muster import MOST_MODELS, add_model, enlist, type_step, unused_name
 from rulesets.common.profiles import profile_steps, read_keywords, typed_profile
 from rulesets.common.skirmish import Skirmish, is_new
 from rulesets.dark_streets import limits, shopping, wargear

@@ -11,7 +11,8 @@ from companion.core.play import Play
 from companion.core.state import Figure, Unit
 from companion.core.steps import NONE, UNLISTED, Choose, ChooseMany, Option, Procedure, number
 from rulesets.common.figures import model_option, plainest, which_figure
-from rulesets.common.muster import CUSTOM, MOST_MODELS, add_model
+from rulesets.common.kit import CUSTOM
+from rulesets.common.muster import MOST_MODELS, add_model
 from rulesets.common.skirmish import is_new
 from rulesets.dark_streets import limits, wargear
 from rulesets.dark_streets.codex import Build, build_of, is_rank, kind_of, picks_of, ranks_in
