@@ -9,6 +9,17 @@ from companion.tui.text import cells
 
 NAMED = ("enter", "space", "escape", "tab", "up", "down", "left", "right", "home", "end", "backspace", "delete")
 
+BATTLE = """
+gang Ash type=helot patron=khorne
+recruit Voss type=demagogue gear=autopistol,axe
+recruit Grub type=ganger gear=autogun
+recruit Nix type=ganger
+gang Iron type=goliath
+recruit Krag type=leader gang=Iron
+recruit Slab type=ganger gang=Iron
+battle vs=Iron
+"""
+
 
 class Player:
     """`keys` counts every key that has been pressed."""
@@ -26,11 +37,14 @@ class Player:
             await self._finish()
             assert "met a bug" not in self.screen, self.screen
 
-    async def click(self, text):
-        """Click the last place on the screen that shows this."""
-        y, line = [(y, line) for y, line in enumerate(self.screen.split("\n")) if text in line][-1]
-        await self.pilot.click(offset=(cells(line[: line.index(text)]), y))
-        await self._finish()
+    async def click(self, *texts):
+        """For each in turn, click the last place on the screen that shows it."""
+        for text in texts:
+            found = [(y, line) for y, line in enumerate(self.screen.split("\n")) if text in line]
+            assert found, f"No {text!r} in:\n{self.screen}"
+            y, line = found[-1]
+            await self.pilot.click(offset=(cells(line[: line.rindex(text)]), y))
+            await self._finish()
 
     async def _finish(self):
         """Wait for work that is done between repaints."""

@@ -11,6 +11,7 @@ from companion.core.errors import Refusal
 from companion.core.events import Added, Clocked, Edited
 from companion.core.names import listed
 from companion.core.records import Entry
+from companion.core.ruleset import Reminder
 from companion.core.run import Request, Result
 from companion.core.state import Gang, Id, Model, Todo, Unit
 from companion.core.steps import Answer
@@ -123,7 +124,18 @@ def take_offer(desk: Desk, offer: Todo, passed: frozenset[Id] = frozenset()) -> 
         desk.select(offer.subject.partition("/")[0])
     walking = offer.id and not desk.session.campaign.open_battle(offer.gang)
     onward = partial(_walk, desk, offer.kind == "waits", passed | {offer.id}) if walking else None
-    begin(desk, Request.for_todo(desk.session.actions, offer), then=onward, skip=onward)
+    then = onward or partial(_name_next, desk)
+    begin(desk, Request.for_todo(desk.session.actions, offer), then=then, skip=onward)
+
+
+def _due(desk: Desk) -> list[Reminder]:
+    return [r for r in desk.reminders if r.offer and r.ticked is None and (r.now or r.offer.id)]
+
+
+def _name_next(desk: Desk) -> None:
+    """In a battle, what is owed may have to wait for its moment, so it is named and not begun."""
+    if owed := [r.offer.name for r in _due(desk) if r.offer and r.offer.id]:
+        desk.message.append(Span(f"  {keymap.key_for(desk, 'todo')}: {owed[0]}", "now"))
 
 
 def _walk(desk: Desk, waiting: bool, passed: frozenset[Id]) -> None:
@@ -142,8 +154,7 @@ def _walk(desk: Desk, waiting: bool, passed: frozenset[Id]) -> None:
 
 def next_todo(desk: Desk) -> None:
     desk.past = 0
-    offered = [r for r in desk.reminders if r.offer and r.ticked is None and (r.now or r.offer.id)]
-    offered = offered or [r for r in desk.reminders if r.offer and r.ticked is None]
+    offered = _due(desk) or [r for r in desk.reminders if r.offer and r.ticked is None]
     if not offered:
         if not (other := next_with_todos(desk.campaign, desk.gang_id)):
             raise Refusal("Nothing is due.")

@@ -80,7 +80,7 @@ class Desk:
         self.session, self.remembered = session, remember
         same = str(session.log.path.absolute()) == self.settings.campaign
         self._gang: Id = self.settings.gang if same else ""
-        self._selected: Id = ""
+        self._selected: dict[Id, Id] = {}
         self.focus: Pane = "gang"
         self.marked: list[Id] = []
         self.opened = frozenset[Id]()
@@ -163,7 +163,7 @@ class Desk:
 
     def switch(self, gang: Id) -> None:
         if gang != self.gang_id:
-            self._gang, self._selected, self.marked, self.reminder_row = gang, "", [], 0
+            self._gang, self.marked, self.reminder_row = gang, [], 0
             self.keep_place()
 
     @property
@@ -179,15 +179,17 @@ class Desk:
 
     @property
     def figure(self) -> Figure | None:
-        rows = self.rows
-        return next((row for row in rows if row.id == self._selected), rows[0] if rows else None)
+        rows, selected = self.rows, self._selected.get(self.gang_id)
+        return next((row for row in rows if row.id == selected), rows[0] if rows else None)
 
     @property
     def unit(self) -> Unit | None:
         return self.campaign.unit_of(figure.id) if (figure := self.figure) else None
 
     def select(self, figure: Id) -> None:
-        self._selected = figure
+        """Each gang keeps its own selection."""
+        if unit := self.campaign.units.get(figure.partition("/")[0]):
+            self._selected[unit.gang] = figure
 
     @property
     def reminders(self) -> list[Reminder]:

@@ -29,14 +29,8 @@ class Dialogue:
         finish: Callable[[Result], None],
         asks: Literal["none", "most", "all"] = "most",
     ) -> None:
-        self.desk, self.request, self.campaign, self.n, self.finish, self.asks = (
-            desk,
-            request,
-            campaign,
-            n,
-            finish,
-            asks,
-        )
+        self.desk, self.request, self.campaign, self.n = desk, request, campaign, n
+        self.finish, self.asks = finish, asks
         self.preface = ""
         self.skip: Callable[[], None] | None = None
         self._earlier: list[Request] = []
@@ -127,13 +121,14 @@ class Dialogue:
         self.asks = "all"
         self.go()
 
-    def trial(self, key: Key, answer: Answer) -> tuple[Campaign, Id] | None:
-        """The campaign as it would be with this answer, and the unit that the action is about."""
+    def trial(self, key: Key, answer: Answer) -> tuple[Campaign, Id, list[str]] | None:
+        """The campaign as it would be with this answer, the unit that the action is about, and new breaches."""
         request = replace(self._with(key, answer), allowed=None)
         try:
             result = self._run(request, Hand())
+            campaign, subject, breaches = result.campaign, result.subject, list(result.entry.allowed)
         except Asked as asked:
-            return asked.play.campaign, asked.play.subject
+            campaign, subject, breaches = asked.play.campaign, asked.play.subject, asked.play.breaches
         except Refusal:
             return None
-        return result.campaign, result.subject
+        return campaign, subject, [rule for rule in breaches if rule not in (self.request.allowed or ())]

@@ -138,7 +138,7 @@ def invitation(desk: Desk, names: Iterable[str], width: int, indent: int = 2) ->
 
 def _wanted(desk: Desk) -> dict[str, str]:
     if desk.focus == "log":
-        return {"correct": "correct", "about": "explain", "filter": "filter", "undo": "undo", "luck": "dice page"}
+        return {"correct": "correct", "undo": "undo", "about": "explain", "filter": "filter", "luck": "dice page"}
     if desk.focus == "theatre":
         return {"about": "rule", "pane": "next pane", "maximise": "maximise", "next": "phase", "undo": "undo"}
     if not desk.playing:
@@ -160,7 +160,7 @@ def hints(desk: Desk) -> list[Hint]:
     if desk.focus == "gang":
         fixed = [("enter", "act")] * bool(desk.unit)
     elif desk.focus == "log":
-        fixed = [("enter", "entry"), ("delete", "strike"), ("escape", "back")]
+        fixed = [("enter", "entry"), ("escape", "back")]
     else:
         fixed = [("enter", "take")] * bool(desk.reminder and desk.reminder.offer) + [("escape", "back")]
     restore = {"maximise": "restore"} if desk.maximised else {}

@@ -63,11 +63,13 @@ class Reading:
         """Read one more stretch, and give the share of the log that has been read."""
         self.follow(timeline)
         count, until = len(timeline.entries), monotonic() + STRETCH
-        while self._place < count and monotonic() < until:
+        while self._place < count:
             end = min(self._place + _AT_ONCE, count)
             for place, entry in enumerate(timeline.entries[self._place : end], self._place):
                 self.take(place, entry)
             self._place = end
+            if monotonic() >= until:
+                break
         return self._place / count if count else 1
 
 

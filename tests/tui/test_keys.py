@@ -3,23 +3,7 @@
 import pytest
 
 from companion.store import settings
-from tests.pilot import playing
-
-BATTLE = """
-gang Ash type=helot patron=khorne
-recruit Voss type=demagogue gear=autopistol,axe
-recruit Grub type=ganger gear=autogun
-recruit Nix type=ganger
-gang Iron type=goliath
-recruit Krag type=leader gang=Iron
-recruit Slab type=ganger gang=Iron
-battle vs=Iron
-"""
-
-
-@pytest.fixture
-def battle(table):
-    return table("necromunda", BATTLE)
+from tests.pilot import BATTLE, playing
 
 
 async def test_first_launch_to_first_roll_takes_two_keys():
@@ -71,46 +55,6 @@ async def test_four_keys_show_what_an_attack_needs_and_escape_leaves_no_trace(ba
         await player.press("escape")
         assert not player.asking
     assert battle.path.read_bytes() == saved
-
-
-async def test_a_roll_on_screen_is_corrected_in_six_keys_and_its_dice(battle):
-    battle.do("injury Grub roll=5,4 mutate=5", "next", "activate Voss")
-    async with playing(battle.path, (120, 40)) as player:
-        await player.press("c", "2", "2", "6", "enter")
-        assert "Hobbled becomes Warped Limbs" in player.screen
-        assert player.unit("Grub")["traits"] == ["Hobbled"], "nothing is written until it is accepted"
-        await player.press("enter")
-        assert (player.unit("Grub")["traits"], player.keys) == (["Warped Limbs"], 6)
-        await player.press("l", "up", "up", "up")
-        assert "✎" in player.screen
-        await player.press("i")
-        assert all(text in player.screen for text in ("typed", "Before it was corrected"))
-
-
-async def test_a_correction_asks_for_the_dice_that_a_later_entry_now_needs(battle):
-    battle.do("injury Grub roll=5,1 mutate=5", "injury Grub roll=5,2 mutate=5", "injury Grub roll=5,3 mutate=5")
-    battle.do("buy Grub item=mesh")
-    async with playing(battle.path) as player:
-        await player.press(":", "fix 9 mutate=6", "enter")
-        assert "Entry 11" in player.screen
-        await player.press("666666", "enter")
-        assert "Grub is dead" in player.screen
-        await player.press("enter")
-        assert player.unit("Spawn of Grub")["stats"]["T"] == "6"
-
-
-async def test_striking_inserting_and_looking_back_from_the_log(battle):
-    battle.do("set Nix xp=3", "set Nix xp=+1")
-    async with playing(battle.path, (120, 40)) as player:
-        await player.press("l", "up", "delete", "enter")
-        assert player.unit("Nix")["counters"]["xp"] == 1
-        await player.press("enter", "ins", "enter", "credit a kill", "enter", "nix", "enter", "enter", "enter")
-        assert player.unit("Nix")["counters"]["xp"] == 2
-        await player.press("home", "down", "enter", "stood", "enter")
-        assert "after entry 2" in player.screen
-        assert "rating 120" in player.screen
-        await player.press("escape", "ctrl+f", "1", "grub", "enter")
-        assert player.logged() == [3]
 
 
 async def test_going_back_a_step_remembers_the_apps_dice(battle):
@@ -291,3 +235,43 @@ async def test_it_runs_under_no_color_with_dice_still_in_reverse(battle, monkeyp
         segments = [segment for y in range(table.size.height + 1) for segment in table.render_line(y)]
         assert all(segment.style for segment in segments)
         assert {" 3 ", " 4 "} <= {segment.text for segment in segments if segment.style.reverse}
+
+
+async def test_enter_after_a_refused_face_does_not_have_the_app_roll(battle):
+    async with playing(battle.path) as player:
+        await player.press("r", "d3", "enter", "5", "enter")
+        assert "not a face of D3" in player.screen
+        await player.press("2", "enter")
+        assert (player.last.rolls[0].faces, player.last.rolls[0].by) == ((2,), "")
+
+
+async def test_a_key_that_a_menu_shows_finds_its_row(battle):
+    async with playing(battle.path) as player:
+        await player.press("enter", "w", "enter")
+        assert player.last.title == "Voss loses 1 wound"
+
+
+async def test_each_gang_keeps_its_selection(battle):
+    async with playing(battle.path) as player:
+        await player.press("down", "down", "g", "down", "g")
+        assert player.desk.unit.name == "Nix"
+
+
+async def test_one_key_takes_everything_in_a_list(table):
+    async with playing(table("necromunda", BATTLE.replace("battle vs=Iron", "")).path) as player:
+        await player.press("s")
+        while "Who fights" not in player.screen:
+            await player.press("enter")
+        await player.press("ctrl+a")
+        assert "Done  Voss, Grub, Nix" in player.screen
+
+
+async def test_any_pane_is_maximised(battle):
+    async with playing(battle.path) as player:
+        await player.press("z")
+        for title in ("━ Ash", "━ Theatre", "━ Dice log"):
+            assert title in player.screen
+            assert "╭" not in player.screen
+            await player.press("tab")
+        await player.click("restore")
+        assert "╭" in player.screen

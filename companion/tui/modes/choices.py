@@ -60,17 +60,20 @@ class _StepPicker(Picker):
         """The running total and the card, as they would be, and the item's own rules."""
         desk, lines = self.desk, list[Line]()
         if trial := self.dialogue.trial(self.asked.key, Answer(keys=tuple(self.keys_with(item)))):
-            campaign, subject = trial
+            campaign, subject, breaches = trial
             if gang := campaign.gangs.get(self.asked.play.gang_id):
                 unbroken = (s._replace(text=s.text.replace(" ", "\u00a0")) for s in totals(desk.game, campaign, gang))
                 lines += wrap([Span("Then: ", "dim"), *joined(unbroken)], width, 2)
+            lines += [
+                line for rule in breaches if rule != item.warning for line in paragraph(f"! {rule}", width, "bad", 2)
+            ]
             if subject in campaign.units:
                 lines += [[], *card_lines(Card(desk.game, campaign, campaign.units[subject]), width)]
-        if item.warning:
-            lines += [[], *paragraph(f"! {item.warning}", width, "bad", 2)]
+        told = bool(lines)
+        lines[:0] = paragraph(f"! {item.warning}", width, "bad", 2) if item.warning else []
         page = desk.index.titled(item.page) if item.page else None
-        if page and (page.text or not lines):
-            lines += [[], *page_text(page, width, grid=not lines)]
+        if page and (page.text or not told):
+            lines += [[], *page_text(page, width, grid=not told)]
         return lines
 
 
@@ -136,7 +139,16 @@ class ManyPrompt(_StepPicker):
         self.close()
         self._done()
 
+    @property
+    def _all(self) -> list[str]:
+        """Everything that may be taken, where it makes sense to take it all."""
+        keys = [item.value for item in self.items if not item.hidden and not item.warning]
+        return keys if not (self.many.repeat or self.preview) and 1 < len(keys) <= self.many.most else []
+
     def take(self, key: str) -> None:
+        if key == "ctrl+a" and (every := self._all):
+            self.taken, self._untouched = [] if set(every) <= set(self.taken) else every, False
+            return self.refresh()
         if key in ("space", "right", "left", "delete") and not self.editor.text and (item := self.current):
             return (
                 self._change(item.value, 1 if key in ("space", "right") else -1)
@@ -160,7 +172,8 @@ class ManyPrompt(_StepPicker):
 
     def own_hints(self) -> list[Hint]:
         return [
-            ("enter", "choose" if self._just_one and not self.taken else "add or finish"),
+            ("enter", "choose" if self._just_one and not self.taken else "add/finish"),
             ("space", "add"),
             ("left", "remove"),
+            *[("ctrl+a", "all")] * bool(self._all),
         ]

@@ -28,6 +28,13 @@ _AT_ONCE = 100
 _BETWEEN_REPAINTS = 0.3
 
 
+class _Latest(Picker):
+    def matching(self, text: str) -> list[Item]:
+        """The latest match comes first, and not the closest."""
+        found = {id(item) for item in super().matching(text)}
+        return [item for item in self.items if id(item) in found]
+
+
 def choose_entry(desk: Desk) -> None:
     """The entry that is selected in the log or, from elsewhere, one of the latest."""
     timeline = desk.session.timeline
@@ -38,7 +45,7 @@ def choose_entry(desk: Desk) -> None:
         raise Refusal("There is nothing to correct yet.")
     items = [Item(e.title, partial(correct, desk, e), aliases=e.said, line=partial(entry_line, e)) for e in recent]
     hint = f"For an older entry, go to the log with {keymap.key_for(desk, 'log')}."
-    desk.push(Picker(desk, "Correct which entry?", items, numbered=True, hint=hint))
+    desk.push(_Latest(desk, "Correct which entry?", items, numbered=True, hint=hint))
 
 
 def _steps_of(desk: Desk, rework: Rework) -> list[Met]:

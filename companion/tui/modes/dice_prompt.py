@@ -31,6 +31,7 @@ class DicePrompt(Mode):
         self.small = max(step.sides) < 10
         self._known = "".join(f"{face}{'' if self.small else ' '}" for face in asked.known)
         self.editor.set(self._known)
+        self._refused = False
         self._was = next((a for a in reversed(dialogue.request.answers) if a.key == asked.key and a.faces), None)
 
     def frees(self, key: str) -> bool:
@@ -61,6 +62,16 @@ class DicePrompt(Mode):
         return self.step.parse(f"{text} passed" if self.countable and short else text)
 
     def take(self, key: str) -> None:
+        """A face that was refused must not let the Enter that follows it have the app roll."""
+        refused, self._refused = self._refused, key.isdigit()
+        if refused and key == "enter" and self.editor.text in ("", self._known):
+            raise Refusal(
+                f"That is not a face of {self.step.dice_text}. Type one, or press Space to have the app roll."
+            )
+        self._take(key)
+        self._refused = False
+
+    def _take(self, key: str) -> None:
         """Space rolls only before anything is typed. After that, it is how many people separate their dice."""
         text = self.editor.text
         if key in ("enter", "space") and text in ("", self._known):
@@ -103,14 +114,14 @@ class DicePrompt(Mode):
             ]
         return [*line, Span(f" \u2192 {outcome}" if outcome else "", "heading")]
 
-    def _with_pad(self, line: Line, width: int) -> Line:
-        """The faces, for the mouse, where there is room for them."""
-        pad = [
-            Span(f" {face} ", "dim", partial(self.take, str(face)))
-            for face in range(1, min(max(self.step.sides), 9) + 1)
-        ]
-        pad = [Span("click", "dim"), *pad]
-        return spread(line, pad, width) if self.small and width_of(line) + width_of(pad) + 2 <= width else line
+    def _with_pad(self, lines: list[Line], width: int) -> list[Line]:
+        """The faces, for the mouse, on the lowest line that has room, where they hold still as dice are added."""
+        faces = range(1, max(self.step.sides) + 1) if self.small else ()
+        pad = [Span("click", "dim"), *(Span(f" {face} ", "dim", partial(self.take, str(face))) for face in faces)]
+        for place in reversed(range(len(lines)) if faces else ()):
+            if width_of(lines[place]) + width_of(pad) + 2 <= width:
+                return [*lines[:place], spread(lines[place], pad, width), *lines[place + 1 :]]
+        return lines
 
     def dock(self, width: int, height: int) -> list[Line]:
         step, first, outlook = self.step, self.step.rolls[0], self.asked.outlook
@@ -120,7 +131,6 @@ class DicePrompt(Mode):
         parts.append(Span(f"needs {first.need}" if first.need else ""))
         was = f"  was {' '.join(map(str, self._was.faces))}" if self._was else ""
         asking = wrap([*joined(parts), Span("   "), *self._typed(), Span(was, "dim")], width, 2)
-        asking[-1] = self._with_pad(asking[-1], width)
         notes = list[Line]()
         if outlook and outlook.needs:
             notes += paragraph(outlook.needs, width, indent=2)
@@ -132,7 +142,7 @@ class DicePrompt(Mode):
             notes += paragraph(hint, width, "dim")
         above, chances = self.above(width), brief_odds(self.chances, width, 3)
         room = height + 4 - len(above) - len(asking) - len(chances)
-        return [*above, *asking, *clipped(notes, max(room, 1), width, ""), *chances]
+        return [*above, *self._with_pad([*asking, *clipped(notes, max(room, 1), width, ""), *chances], width)]
 
     def own_hints(self) -> list[Hint]:
         return [("enter", "accept typed dice"), ("space", "app rolls")]

@@ -19,9 +19,8 @@ from companion.tui.text import Line, Span, joined, paragraph, wrap
 
 
 def choose_game(desk: Desk, ask: str, then: Callable[[Ruleset], None]) -> None:
-    desk.push(
-        Picker(desk, ask, [Item(game.title, partial(then, game), aliases=(game.id,)) for game in games.every_game()])
-    )
+    items = [Item(game.title, partial(then, game), aliases=(game.id,)) for game in games.every_game()]
+    desk.push(Picker(desk, ask, items))
 
 
 def new_campaign(desk: Desk) -> None:

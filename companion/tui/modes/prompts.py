@@ -1,5 +1,6 @@
 """The prompt for each kind of step, and what they all offer: going back, and changing an earlier answer."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -53,7 +54,12 @@ def for_breach(dialogue: Dialogue, rule: str) -> Mode:
 
 
 def _typed(dialogue: Dialogue, asked: Asked, text: str) -> None:
-    if not (answer := asked.step.parse(text) if text else asked.step.usual()):
+    try:
+        answer = asked.step.parse(text) if text else asked.step.usual()
+    except Refusal as refusal:
+        # A step's name is for action lines, and is nowhere on this screen.
+        raise Refusal(re.sub(f"^{re.escape(asked.step.name)} (?=takes)", "This ", str(refusal))) from None
+    if not answer:
         raise Refusal("This has no usual answer. Type one.")
     dialogue.answer({asked.key: answer})
 

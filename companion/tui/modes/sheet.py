@@ -92,7 +92,10 @@ class SheetPrompt(Mode):
             key, option = self.rows[y]
             line = [
                 Span(
-                    cut(f"{option.label}  {option.barred or option.detail}", names - 1) + " ",
+                    cut(
+                        f"{option.label}  {option.barred or option.detail * (option.detail != option.label)}", names - 1
+                    )
+                    + " ",
                     "dim" if option.barred else "",
                 )
             ]

@@ -8,7 +8,7 @@ from companion.core.records import Entry
 from companion.core.steps import Answer
 from companion.session.session import Session
 from companion.tui.panes.log import entry_line, faces_line
-from companion.tui.text import Line, Span, bullets, paragraph, section, wrap
+from companion.tui.text import Line, Span, bullets, paragraph, section, styled, wrap
 
 _HOW = {"": "typed", "app": "rolled by the app", "count": "given as a count"}
 _MOST_LISTED = 60
@@ -60,8 +60,11 @@ def correction_lines(rework: Rework, width: int) -> list[Line]:
         if entry.status != "aside" and (entry.status, entry.text) != (was.status, was.text):
             changed.append(entry)
     for entry in changed[:_MOST_LISTED]:
-        rows += wrap([Span(f" {entry.n}  was  ", "dim"), Span(timeline.entry(entry.n).text, "dim")], width, 8)
+        indent = len(str(entry.n)) + 8
+        rows += wrap(
+            [Span(f" {entry.n}  was  ", "dim"), *styled(entry_line(timeline.entry(entry.n)), "dim")], width, indent
+        )
         now = [Span("struck", "bad")] if entry.status else entry_line(entry)
-        rows += wrap([Span(f" {' ' * len(str(entry.n))}  now  ", "dim"), *now], width, 8)
+        rows += wrap([Span(f" {' ' * len(str(entry.n))}  now  ", "dim"), *now], width, indent)
     rows += bullets([f"and {len(changed) - _MOST_LISTED} more"], width) if len(changed) > _MOST_LISTED else []
     return lines + section(f"Entries that read differently: {len(changed)}", rows) + bullets(rework.notes, width, "now")

@@ -23,6 +23,7 @@ _MOVING = {
     "\u2191 \u2193": "Select",
     "\u2192 \u2190": "Open or close a squad",
     "Enter": "What the selection can do",
+    "Del": "Strike the selected log entry",
     "Esc": "Back to the gang",
 }
 

@@ -56,12 +56,10 @@ def headline(card: Card) -> Line:
     game, unit, figure = card.game, card.unit, card.figure
     value = game.value(card.campaign, unit) if figure is unit else unit.own_value + figure.own_value
     kind = figure.type or unit.type
-    size = (
-        (f"{len(unit.figures)} \u00d7 " if kind else counted(len(unit.figures), "model"))
-        if figure is unit and unit.models
-        else ""
-    )
-    parts = [Span(card.campaign.name_of(figure), "title"), Span(size + kind if size or kind != unit.name else "")]
+    kind = "" if kind == unit.name else kind
+    if figure is unit and unit.models:
+        kind = f"{len(unit.figures)} \u00d7 {kind}" if kind else counted(len(unit.figures), "model")
+    parts = [Span(card.campaign.name_of(figure), "title"), Span(kind)]
     parts.append(Span(f"{value} {game.money or 'points'}" if value else ""))
     parts += [Span(f"{c.title}\u00a0{unit.count(c.key)}") for c in game.unit_counters]
     return joined([*parts, Span(", ".join(state_words(card)), "now")])

@@ -83,22 +83,26 @@ def _columns(desk: Desk, cards: list[Card], width: int) -> dict[str, list[Span]]
 def _sizes(desk: Desk, columns: dict[str, list[Span]], cards: list[Card], width: int) -> dict[str, int]:
     """The widths of the columns that fit, each with the space after it.
 
-    The state and the main characteristics have first call, then some air between those, then the counters, the type
-    and the rest.
+    The state and the main characteristics have first call, and between battles the counters. Then comes some air
+    between those, and then the rest.
     """
     state = min(max(cells(_state(card).text) for card in cards), width // 3)
     room = width - 3 - max(state, _LEAST_STATE if cards[0].battle else len("State"))
     game, gap, sizes = desk.game, 1 + (width > _ROOMY), dict[str, int]()
 
     def add(titles: Iterable[str], least: int) -> None:
+        """It stops at the first that does not fit, so that no run of columns has a hole in it."""
         for title in filter(columns.__contains__, titles):
             size = min(max(least, cells(title), *(cells(span.text) for span in columns[title])), _widest(width)) + gap
-            if sum(sizes.values()) - sizes.get(title, 0) + size <= room or title == "Name":
-                sizes[title] = size
+            if sum(sizes.values()) - sizes.get(title, 0) + size > room and title != "Name":
+                return
+            sizes[title] = size
 
     add(("Name", *(stat.name for stat in game.stats if stat.brief)), 1)
+    add((counter.title for counter in game.unit_counters if not cards[0].battle), 3 - gap)
     add(list(sizes), 3 - gap)
-    add((*(c.title for c in game.unit_counters), "Type", *(s.name for s in game.stats if not s.brief)), 3 - gap)
+    for titles in ([c.title for c in game.unit_counters], ["Type"], [stat.name for stat in game.stats]):
+        add(titles, 3 - gap)
     return {title: sizes[title] for title in columns if title in sizes}
 
 
