@@ -17,7 +17,6 @@ from rulesets.necromunda.fighters import (
     CRITICAL,
     GANGER_XP,
     cannot_act,
-    leader_of,
     rolls_to_advance,
 )
 
@@ -56,8 +55,8 @@ def refresh(play: Play) -> None:
     gang = play.gang
     if play.campaign.open_battle(gang.id):
         return
-    listed = {todo.subject for todo in play.campaign.todos}
-    for unit in play.roster:
+    listed, roster = {todo.subject for todo in play.campaign.todos}, play.roster
+    for unit in roster:
         critical, captured = unit.effect(CRITICAL), unit.effect(CAPTURED)
         ready = unit.count("xp") >= GANGER_XP and rolls_to_advance(unit) and not unit.fate
         _bench(play, unit, waiting=bool(critical or captured))
@@ -71,9 +70,9 @@ def refresh(play: Play) -> None:
     _keep(
         play, left, "Clean house: the kit of the dead", "clean", None, "Clean house", kind="offered", order=CLEAN_HOUSE
     )
-    if play.owed("ritual") and (not (head := leader_of(play.campaign, gang.id)) or cannot_act(play.campaign, head)):
+    if play.owed("ritual") and all(cannot_act(play.campaign, unit) for unit in roster if is_a(unit, "leader")):
         play.settle("ritual")
-    if play.owed("trade") and not any(can_trade(play, unit) for unit in play.roster):
+    if play.owed("trade") and not any(can_trade(play, unit) for unit in roster):
         play.settle("trade")
     sellable = {bool(captive.facts.get("sellable")) for captive in gang.of_kind(CAPTIVE)}
     if True not in sellable:
