@@ -1,18 +1,26 @@
 """A page as lines of plain text of a given width."""
 
 from textwrap import wrap
+from unicodedata import east_asian_width
 
 from companion.reference.pages import Grid, Page
 
 _NARROWEST = 24
 
 
+def _cells(text: str) -> int:
+    """How wide a terminal draws it."""
+    return len(text) if text.isascii() else sum(1 + (east_asian_width(letter) in "WF") for letter in text)
+
+
 def grid_lines(grid: Grid, width: int) -> list[str]:
     """Columns side by side. The last one wraps, and goes beneath the others if it has no room."""
-    widths = [max(len(row[column]) for row in grid) + 2 for column in range(len(grid[0]) - 1)]
+    widths = [max(_cells(row[column]) for row in grid) + 2 for column in range(len(grid[0]) - 1)]
     room, lines = width - sum(widths), []
     for *cells, last in grid:
-        start = "".join(cell.ljust(size if size > 2 else 0) for cell, size in zip(cells, widths, strict=True))
+        start = "".join(
+            cell + " " * (size - _cells(cell)) for cell, size in zip(cells, widths, strict=True) if size > 2
+        )
         if len(start) + len(last) <= width:
             lines.append((start + last).rstrip())
         elif room >= _NARROWEST:

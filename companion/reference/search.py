@@ -1,17 +1,40 @@
 """Finding pages as the player types: titles and aliases loosely, and bodies by their words."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from companion.core.names import LONGEST_NAME, fold, stem
 from companion.reference.pages import Page
 
 _ENOUGH = 5
-_NEAR = 72
+_NEAR = 0.72
+_MOST_NEAR = 40
 
 
 def _body(page: Page) -> str:
     return " ".join((page.title, page.kind, page.text, *map(" ".join, page.grid))).casefold()
+
+
+def _has_all(text: str, parts: Iterable[str]) -> bool:
+    return all(part in text for part in parts)
+
+
+def likenesses(typed: str, texts: Iterable[str]) -> Iterator[tuple[str, float]]:
+    """Each text that is near what was typed, with the share of their letters that the two have in the same order.
+
+    This is rapidfuzz's `ratio`, by Hyyrö's bit-parallel method. Loading that library for it would cost 4 MiB.
+    """
+    places = {letter: sum(1 << at for at, other in enumerate(typed) if other == letter) for letter in typed}
+    letters = dict.fromkeys(map(ord, typed))
+    for text in texts:
+        half = (len(typed) + len(text)) / 2
+        if len(typed) >= _NEAR * half and len(text) - len(text.translate(letters)) >= _NEAR * half:
+            unmatched = -1
+            for letter in text:
+                found = unmatched & places.get(letter, 0)
+                unmatched = (unmatched + found) | (unmatched - found)
+            if (share := (~unmatched).bit_count() / half) >= _NEAR:
+                yield text, share
 
 
 class Index:
@@ -57,11 +80,12 @@ class Index:
         parts, scores = [f" {part}" for part in typed.split()], dict[int, float]()
         roots = [
             f" {root[:-1] if root.endswith(('y', 'f')) and len(root) > 3 else root}" for root in stem(typed).split()
-        ]
+        ] or parts
+        joined = typed.replace(" ", "")
         for name, place, alias in self._names:
-            if all(part in name for part in roots) or all(part in name for part in parts):
+            if (roots[0] in name and _has_all(name, roots)) or (parts[0] in name and _has_all(name, parts)):
                 score = 0.0 if stem(name) == stem(typed) else 1 if name.startswith(f" {typed}") else 2
-            elif len(typed) > 2 and typed.replace(" ", "") in name.replace(" ", ""):
+            elif len(typed) > 2 and joined in name.replace(" ", ""):
                 score = 3
             else:
                 continue
@@ -72,8 +96,6 @@ class Index:
         """From 4 to 5, for a name, or a stretch of one, that is nearly what was typed."""
         if len(typed) < 4:
             return {}
-        from rapidfuzz import fuzz, process
-
         size, scores = len(typed.split()), dict[int, float]()
         stretches: list[tuple[str, int, float]] = []
         for name, place, _ in self._names:
@@ -83,10 +105,10 @@ class Index:
                 stretches += [(" ".join(words[i : i + size]), place, 0.1) for i in range(len(words) - size + 1)]
             if len(name) > len(typed) + 3:
                 stretches.append((name[1 : len(typed) + 1], place, 0.15))
-        texts = [text for text, _, _ in stretches]
-        for _, ratio, at in process.extract(typed, texts, scorer=fuzz.ratio, score_cutoff=_NEAR, limit=40):
-            _, place, cost = stretches[at]
-            scores[place] = min(scores.get(place, 9), 5 - ratio / 100 + cost)
+        near = dict(likenesses(typed, {text for text, _, _ in stretches}))
+        nearest = sorted((stretch for stretch in stretches if stretch[0] in near), key=lambda found: -near[found[0]])
+        for text, place, cost in nearest[:_MOST_NEAR]:
+            scores[place] = min(scores.get(place, 9), 5 - near[text] + cost)
         return scores
 
     def _by_body(self, typed: str) -> dict[int, float]:
@@ -98,5 +120,5 @@ class Index:
         return {
             place: 6 if typed in body else 7
             for place, body in enumerate(map(_body, self.pages))
-            if all(part in body for part in parts) and all(start.search(body) for start in starts)
+            if parts[0] in body and _has_all(body, parts) and all(start.search(body) for start in starts)
         }
