@@ -6,19 +6,17 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from companion.core.errors import Refusal
 from companion.core.names import LONGEST_TEXT, fold, stem
 from companion.core.roster import FORMAT, MOST_ITEMS, MOST_MODELS, MOST_THINGS, Item, Member, Roster, within_limits
 from companion.core.steps import MOST
-from companion.exchange.files import about, label, whole
+from companion.exchange.files import about
+from companion.exchange.foreign import MONEY, label, shaped, whole
 from companion.exchange.profiles import brackets_of, figure_profiles, is_figure, is_weapon, stats_of, weapon_of
 from companion.exchange.selections import Node
 
-# The cost types that are a game's money or points, unlike Power Levels or weapon slots.
-_MONEY = ("pts", "points", "gc", "credits", "cr")
 _MOST_PARTS = 2000
 _EXPERIENCE = ("experience", "xp", "exp")
 
@@ -34,7 +32,7 @@ def _amount(value: object, what: str) -> int:
 
 
 def _money(costs: Sequence[Node]) -> int | None:
-    stated = [cost.value for cost in costs if fold(cost.title) in _MONEY or cost.type_id == "points"]
+    stated = [cost.value for cost in costs if re.fullmatch(MONEY, fold(cost.title)) or cost.type_id == "points"]
     found = [_amount(value, "A cost") for value in stated if value not in (None, "")]
     return next(filter(None, found), 0) if found else None
 
@@ -234,10 +232,7 @@ def _numbered(units: Sequence[Member]) -> Iterator[Member]:
 
 
 def read(tree: Any) -> Roster:
-    try:
-        root = msgspec.convert(tree, Node)
-    except msgspec.ValidationError as error:
-        raise Refusal(f"The roster is not laid out as BattleScribe's are: {label(error)}.") from None
+    root = shaped(tree, Node, "The roster is not laid out as BattleScribe's are: ")
     forces, extras = list(_forces(root)), list[Item]()
     units = within_limits(_units(forces, extras))
     total = _money(root.costs) if root.costs or not root.points else _cost(root)

@@ -10,16 +10,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from companion.core.errors import Refusal
 from companion.core.names import clean, fold, unknown
 from companion.core.roster import LONGEST_LABEL, MOST_ITEMS, STATUSES, Item, Member
 from companion.core.values import Stat
-from companion.exchange.files import TOO_DEEP, check_depth, label, whole
+from companion.exchange.files import TOO_DEEP, check_depth
+from companion.exchange.foreign import MONEY, label, shaped, whole
 
-_COST = re.compile(r"\(\s*([+-]?\d{1,9})\s*(?:pts?|points|credits|cr|gc)?\s*\)", re.IGNORECASE)
+_COST = re.compile(rf"\(\s*([+-]?\d{{1,9}})\s*{MONEY}?\s*\)", re.IGNORECASE)
 _COPIES = re.compile(r"(\d{1,9})\s*[x\u00d7]\s+", re.IGNORECASE)
 _COPIES_AFTER = re.compile(r"\s+[x\u00d7]\s?(\d{1,9})$", re.IGNORECASE)
 _NAME = re.compile(rf"(?:(?!{_COST.pattern})(?:\([^()\n;]*\)|[^;,\n\[\]{{}}<>|]))*", re.IGNORECASE)
@@ -53,7 +53,7 @@ def is_nothing(text: str) -> bool:
 
 
 def _entry(name: str, cost: int | None, stats: Mapping[str, str], kit: str, more: Mapping[str, Any]) -> str:
-    odd = _COPIES.match(name) or _COPIES_AFTER.search(name) or is_nothing(name) or name.startswith('"')
+    odd = _COPIES.match(f"{name} ") or _COPIES_AFTER.search(name) or is_nothing(name) or name.startswith('"')
     plain = _NAME.fullmatch(name) and not odd and name.count("(") == name.count(")")
     parts = (
         name if plain else dumped(name),
@@ -101,10 +101,7 @@ def read_stat(stat: Stat, text: str) -> str:
 def with_more(member: Member, more: Mapping[str, Any]) -> Member:
     """A member with a JSON object's fields. Columns win over its `counters`."""
     rest = dict(more)
-    try:
-        counters = msgspec.convert(rest.pop("counters", {}), dict[str, int])
-    except msgspec.ValidationError as error:
-        raise Refusal(f"counters: {label(error)}.") from None
+    counters = shaped(rest.pop("counters", {}), dict[str, int], "counters: ")
     status = rest.pop("status", member.status)
     if status not in ("", *STATUSES):
         raise unknown("status", str(status), STATUSES)

@@ -1,16 +1,11 @@
 """Reading a player's file, within the limits."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from decimal import Decimal
 from pathlib import Path
-from unicodedata import normalize
 
 from companion.core.errors import Refusal
 from companion.core.names import printable
-from companion.core.roster import LONGEST_LABEL
-from companion.core.steps import MOST
 
 MEGABYTE = 1_000_000
 LARGEST = 20 * MEGABYTE
@@ -63,21 +58,3 @@ def check_depth(data: object) -> None:
         if not (level := [child for node in inner for child in node if isinstance(child, dict | list)]):
             return
     raise Refusal(TOO_DEEP)
-
-
-def label(text: object, longest: int = LONGEST_LABEL) -> str:
-    """Another tool's text, on one line that is safe to draw."""
-    return " ".join(printable(str(text)[: 4 * longest]).split())[:longest].strip()
-
-
-def whole(text: object, what: str, low: int = -MOST, high: int = MOST) -> int:
-    """A whole number, as tools and spreadsheets write one: 15, "15.0", "15,00", "1.5E+01", "1,200" or "1 200"."""
-    bare = " ".join(normalize("NFKC", str(text)[:100]).split()).replace("\u2212", "-")
-    if re.fullmatch(r"-?\d(\.\d+)?[eE]\+?0?\d", bare):
-        bare = f"{Decimal(bare).normalize():f}"
-    found = re.fullmatch(r"([+-]?(?:\d{1,3}(?:[,\s'\u2019]\d{3}){1,3}|\d{1,12}))(?:[.,]0{1,2})?", bare, re.ASCII)
-    if not found:
-        raise Refusal(f'{what} must be a whole number, not "{label(text, 30)}".')
-    if not low <= (number := int(re.sub(r"[^\d-]", "", found[1]))) <= high:
-        raise Refusal(f"{what} must be from {low:,} to {high:,}, not {number:,}.")
-    return number

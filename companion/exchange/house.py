@@ -7,14 +7,15 @@ from typing import Any, NamedTuple
 import msgspec
 import rtoml
 
-from companion.core.book import Book, Chapter, Rule, Table, Theatre, Trait, UnitType, Ware
+from companion.core.book import Book, Chapter, Rule, Table, Theatre, Trait, UnitType, Ware, read_toml
 from companion.core.dice import parse_dice
 from companion.core.errors import Refusal
 from companion.core.names import clean, fold, listed, unknown
 from companion.core.roster import check_plain
 from companion.core.ruleset import Ruleset
 from companion.core.state import Campaign, Named
-from companion.exchange.files import MEGABYTE, TOO_DEEP, about, check_depth, label, too_large
+from companion.exchange.files import MEGABYTE, TOO_DEEP, about, check_depth, too_large
+from companion.exchange.foreign import label
 from companion.exchange.house_checks import Inspector
 
 LARGEST = MEGABYTE
@@ -27,6 +28,12 @@ SHAPES: dict[str, type[Named]] = {
     "types": UnitType,
     "tables": Table,
     "theatres": Theatre,
+}
+# What text picks up in a word processor or on a forum.
+_PASTED = {
+    "[\u201c\u201d]": " It has curly quotation marks, and TOML takes only straight ones.",
+    "\u00a0": " It has non-breaking spaces, and TOML takes only plain ones.",
+    "(?m)^```": " Take out the lines that start with ```.",
 }
 Raw = dict[str, Any]
 
@@ -46,8 +53,8 @@ def _parsed(text: str) -> Raw:
         if "recurs" in str(error)[-200:]:
             raise Refusal(TOO_DEEP) from None
         cause = ": ".join(line for line in said if not re.match(r"\s*\d*\s*\|", line))
-        quotes = " It has curly quotation marks, and TOML takes only straight ones." * bool(re.search("[“”]", text))
-        raise Refusal(f"It is not valid TOML: {label(cause, 300)}.{quotes}") from None
+        pasted = "".join(advice for signs, advice in _PASTED.items() if re.search(signs, text))
+        raise Refusal(f"It is not valid TOML: {label(cause, 300)}.{pasted}") from None
     check_depth(data)
     return data
 
@@ -94,7 +101,7 @@ def _converted(raw: Raw, shape: type[Named]) -> Named:
         if totals > MOST_TOTALS:
             raise Refusal(f"{label(raw['dice'])} has too many results for a table.")
     try:
-        return msgspec.convert(raw, shape)
+        return msgspec.convert(raw, shape, strict=False)
     except msgspec.ValidationError as error:
         words = {"`str`": "text in quotes", "`int`": "a whole number", "`array`": "a [list]", "`object`": "a {table}"}
         said = re.sub(r"`\w+`", lambda found: words.get(found[0], found[0]), label(error, 400))
@@ -168,7 +175,7 @@ def checked(game: Ruleset, campaign: Campaign, name: str, text: str) -> Adoption
 def _check_others(game: Ruleset, campaign: Campaign, others: Mapping[str, str], book: Book) -> None:
     inspector = Inspector(game, campaign, book)
     for name, text in others.items():
-        chapter = msgspec.convert(rtoml.loads(text), Chapter)
+        chapter = read_toml(text, Chapter)
         with about(f'That would break the house rules "{name}"'):
             _inspected({section: list(getattr(chapter, section)) for section in SHAPES}, inspector)
 

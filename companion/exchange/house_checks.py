@@ -1,5 +1,6 @@
 """What a house rule must satisfy for a game's procedures and cards to be able to use it."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -119,7 +120,7 @@ class Inspector:
 
     def _needs_facts(self, thing: Named, like: Sequence[Named], what: str) -> None:
         if len(like) > 1 and (missing := [key for key in _common_facts(like) if key not in thing.facts]):
-            example = ", ".join(f"{key} = {_as_toml(like[0].facts[key])}" for key in missing)
+            example = ", ".join(f"{key} = {json.dumps(like[0].facts[key])}" for key in missing)
             raise Refusal(f"Every {what} needs {listed(missing, 'and')} in its facts, as in facts = {{ {example} }}.")
 
     def _change(self, change: Change) -> Change:
@@ -276,9 +277,3 @@ class Inspector:
             draws.append(self._draw(draw, ("name", *EVERYWHERE, *(other.step for other in draws))))
         traits = tuple(_spelt("trait", name, self.book.traits) for name in _words(theatre.traits))
         return replace(theatre, traits=traits, draws=tuple(draws))
-
-
-def _as_toml(value: Fact) -> str:
-    if isinstance(value, tuple):
-        return f"[{', '.join(map(_as_toml, value))}]"
-    return f'"{value}"' if isinstance(value, str) else str(value)

@@ -6,7 +6,7 @@ from typing import Any
 
 from companion.core.names import LONGEST_TEXT, fold
 from companion.core.roster import LONGEST_LABEL, Item
-from companion.exchange.files import label
+from companion.exchange.foreign import label
 from companion.exchange.selections import Node
 
 Stats = dict[str, str]

@@ -13,7 +13,7 @@ from companion.core.errors import Refusal
 from companion.core.names import fold
 from companion.core.roster import FORMAT, Roster, roster_in, roster_text
 from companion.core.ruleset import Ruleset
-from companion.exchange import battlescribe, spreadsheet, yaktribe
+from companion.exchange import battlescribe, rows, yaktribe
 from companion.exchange.files import (
     LARGEST,
     MOST_ELEMENTS,
@@ -21,11 +21,11 @@ from companion.exchange.files import (
     TOO_MANY,
     about,
     check_depth,
-    label,
     read_bytes,
     text_of,
     too_large,
 )
+from companion.exchange.foreign import label, shaped
 from companion.exchange.selections import tree_of
 
 KINDS = "BattleScribe or New Recruit (.ros, .rosz, .json), YakTribe (.json), or our own .csv or .json"
@@ -61,7 +61,7 @@ def _read(data: bytes, suffix: str, game: Ruleset, check: Callable[[str], None])
         return battlescribe.read(tree_of(_unzipped(data)))
     start = data.removeprefix(b"\xef\xbb\xbf").lstrip()[:1]
     if suffix in (".csv", ".tsv"):
-        return spreadsheet.read(text_of(data), game, check)
+        return rows.read(text_of(data), game, check)
     if suffix == ".jsonl":
         raise Refusal("It is a campaign's log, not a roster. `companion copy FILE NAME` takes it in.")
     if suffix == ".toml":
@@ -71,7 +71,7 @@ def _read(data: bytes, suffix: str, game: Ruleset, check: Callable[[str], None])
     if start == b"{" or suffix == ".json":
         return _from_json(text_of(data))
     if suffix in (".txt", ""):
-        return spreadsheet.read(text_of(data), game, check)
+        return rows.read(text_of(data), game, check)
     raise Refusal(f"It is not a roster file. These can be read: {KINDS}.")
 
 
@@ -108,17 +108,14 @@ def _from_json(text: str) -> Roster:
         raise Refusal(f"It is not valid JSON at line {line}: {label(error)}.") from None
     check_depth(data)
     keys = data if isinstance(data, dict) else {}
-    try:
-        if "format" in keys and "gang" in keys:
-            if isinstance(keys["format"], int) and keys["format"] > FORMAT:
-                raise Refusal(f"It is in format {keys['format']}, from a newer release. This one reads {FORMAT}.")
-            return msgspec.convert(data, Roster, strict=False)
-        if "roster" in keys:
-            return battlescribe.read(keys["roster"])
-        if "gang" in keys:
-            return yaktribe.read(data)
-    except msgspec.ValidationError as error:
-        raise Refusal(f"{label(error)}.") from None
+    if "format" in keys and "gang" in keys:
+        if isinstance(keys["format"], int) and keys["format"] > FORMAT:
+            raise Refusal(f"It is in format {keys['format']}, from a newer release. This one reads {FORMAT}.")
+        return shaped(data, Roster, strict=False)
+    if "roster" in keys:
+        return battlescribe.read(keys["roster"])
+    if "gang" in keys:
+        return yaktribe.read(data)
     if "gangs" in keys:
         raise Refusal("It is what `companion show --json` prints. `companion export` writes a gang that imports.")
     raise Refusal(f'It is JSON with no "roster" or "gang" at the top. These can be read: {KINDS}.')

@@ -8,7 +8,8 @@ from defusedxml.ElementTree import ParseError, XMLParser
 from msgspec import Struct, field
 
 from companion.core.errors import Refusal
-from companion.exchange.files import DEEPEST, MOST_ELEMENTS, TOO_DEEP, TOO_MANY, label
+from companion.exchange.files import DEEPEST, MOST_ELEMENTS, TOO_DEEP, TOO_MANY
+from companion.exchange.foreign import label
 
 # New Recruit writes whatever looks like a number as one, even a name or an id.
 Loose = str | int | float | bool | None

@@ -16,6 +16,7 @@ from companion.core.names import fold
 from companion.core.ruleset import Ruleset
 from companion.core.state import Campaign, Effect, Gang, Holder, Unit
 from companion.core.values import NONE
+from companion.exchange.snapshot import totals_of
 
 
 class Line(NamedTuple):
@@ -133,7 +134,7 @@ def sheet(game: Ruleset, campaign: Campaign, gang: Gang, campaign_name: str) -> 
     campaign = _off_the_table(campaign)
     gang, units = campaign.gangs[gang.id], campaign.roster(gang.id)
     cards = [_card(game, campaign, unit) for unit in units]
-    totals = [(name, sum(n for _, n in items)) for name, items in game.accounts(campaign, gang).items()]
+    totals = list(totals_of(game, campaign, gang).items())
     totals += [(counter.title, gang.count(counter.key)) for counter in game.gang_counters]
     totals += [(key, gang.count(key)) for key in ("battles", "won") if gang.count("battles")]
     gone = [unit for unit in campaign.units.values() if unit.gang == gang.id and not unit.alive]

@@ -63,12 +63,16 @@ def _unit(game: Ruleset, campaign: Campaign, unit: Unit) -> Json:
     return shown
 
 
+def totals_of(game: Ruleset, campaign: Campaign, gang: Gang) -> dict[str, int]:
+    return {name: sum(amount for _, amount in items) for name, items in game.accounts(campaign, gang).items()}
+
+
 def gang_snapshot(game: Ruleset, campaign: Campaign, gang: Gang) -> Json:
     shown: Json = {
         "name": gang.name,
         "type": gang.type,
         "rating": game.rating(campaign, gang),
-        "totals": {name: sum(n for _, n in items) for name, items in game.accounts(campaign, gang).items()},
+        "totals": totals_of(game, campaign, gang),
         "counters": _counters(gang, game.gang_counters),
         "traits": [effect.name for effect in gang.effects],
         "stash": [_gear(item) for item in gang.gear],

@@ -10,11 +10,11 @@ import msgspec
 
 from companion.core.names import LONGEST_TEXT, fold
 from companion.core.roster import FORMAT, MOST_ITEMS, Item, Member, Roster, within_limits
-from companion.exchange.files import about, label, whole
+from companion.exchange.files import about
+from companion.exchange.foreign import STATUS_MEANT, label, shaped, whole
 
 SYSTEM = "YakTribe Underhive"
 _STATS = ("m", "ws", "bs", "s", "t", "w", "i", "a", "ld", "cl", "wil", "int")
-_STATUSES: dict[str, Any] = {"": "ready", "alive": "ready", "recovery": "out", "dead": "dead", "retired": "left"}
 Loose = str | int | float | None
 
 
@@ -83,25 +83,25 @@ def _notes(notes: Loose) -> dict[str, Any]:
 
 
 def _fighter(ganger: _Ganger, fields: dict[str, Any], place: int) -> Member:
-    name, status = _text(ganger.name), fold(_text(ganger.status))
+    name, status = _text(ganger.name), fold(_text(ganger.status)) or "ready"
     with about(f"Fighter {place} ({name})"):
         # A characteristic that the fighter lacks is written as 0.
         stats = {key: _text(fields[key]).removesuffix(".0").lstrip("0") or "-" for key in _STATS if key in fields}
         return Member(
             name=name,
             type=_text(ganger.type),
-            status=_STATUSES.get(status, ""),
+            status=STATUS_MEANT.get(status, ""),
             value=whole(ganger.cost, "cost", 0),
             stats=stats,
             counters=_counters(ganger, ("xp", "kills")),
             gear=tuple(_items(ganger.equipment)),
             traits=(*_items(ganger.skills, "skill"), *_items(ganger.injuries, "injury")),
-            more=_notes(ganger.notes) | ({} if status in _STATUSES else {"fate": status}),
+            more=_notes(ganger.notes) | ({} if status in STATUS_MEANT else {"fate": status}),
         )
 
 
 def read(data: Any) -> Roster:
-    gang = msgspec.convert(data, _File).gang
+    gang = shaped(data, _File).gang
     units = within_limits(map(_fighter, gang.gangers, data["gang"]["gangers"], count(1)))
     counters, notes = _counters(gang, ("credits", "meat", "reputation")), []
     if any(ganger.injuries for ganger in gang.gangers):

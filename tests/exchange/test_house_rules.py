@@ -105,6 +105,8 @@ THEATRE = '[[theatres]]\nname = "T"\n'
         ('[gear]\nname = "Axe"', "double brackets"),
         ("[[gear]]\ncost = 1", r"\[\[gear\]\] number 1: It needs a name"),
         ('[[gear]]\nname = "Axe"\ncots = 1', r'\("Axe"\): No field "cots"'),
+        ('[[gear]]\nname\u00a0= "Axe"', "non-breaking spaces"),
+        ('```toml\n[[gear]]\nname = "Axe"\n```', "Take out the lines"),
         ('[[gear]]\nname = "Axe"\ncost = "ten"', "Expected a whole number.*cost"),
         ('[[gear]]\nname = "Axe"\ncost = -1', "below 0"),
         ('[[gear]]\nname = "Axe"\ncost = 99999999999', "out of range"),
@@ -139,3 +141,10 @@ THEATRE = '[[theatres]]\nname = "T"\n'
 )
 def test_a_mistake_is_refused_at_adoption_with_its_place(table, desk, text, cause):
     assert re.search(cause, desk.refused(table("necromunda"), "h.toml", text))
+
+
+def test_a_number_in_quotes_is_a_number(table, desk):
+    played = table("necromunda")
+    desk.take(played, "h.toml", '[[gear]]\nname = "Autogun"\ncost = "20"')
+    autogun = played.session.game.book(played.campaign).gear["Autogun"]
+    assert (autogun.cost, set(autogun.prices.values())) == (20, {20})

@@ -19,7 +19,7 @@ pytestmark = pytest.mark.parametrize("game", list(games.installed()))
 
 
 def essence(session, gang_id):
-    """All of a gang that outlasts a battle, with each id replaced by its holder's place, and another gang's by nothing."""
+    """All of a gang that outlasts a battle. Each id becomes its holder's place, and another gang's nothing."""
     campaign = session.campaign
     units = [unit for unit in campaign.units.values() if unit.gang == gang_id]
     places = {gang_id: "gang"} | {unit.id: f"unit {n}" for n, unit in enumerate(units)}

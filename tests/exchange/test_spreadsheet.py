@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from companion.core.names import clean, printable
@@ -96,6 +96,7 @@ def test_names_never_reach_a_spreadsheet_as_formulas(table, desk):
 
 
 @given(st.lists(st.text('ax2 ;,()[]{}<>|"\\-é', min_size=1).map(lambda t: clean(printable(t), 9999)[:60].strip())))
+@example(["2x"])
 def test_any_name_survives_in_a_list(names):
     items = tuple(Item(name=name, cost=len(name) % 3 or None) for name in names if name)
     assert Lists(items_text(items), (), ()).items() == items
