@@ -1,9 +1,9 @@
 """Exact odds, in integer weights, from the same procedures that play the rules."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from math import comb, gcd, lcm
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from companion.core.errors import Refusal
 from companion.core.repeat import Each, Once, Outcome
@@ -16,11 +16,26 @@ Weights = dict[tuple[Any, Spent], int]
 Known = dict[Hashable, "_Repeats"]
 
 
+@runtime_checkable
+class Reckoned(Protocol):
+    """An Outcome that has too many ways to walk, and weighs its own results. Test it against `weigh`."""
+
+    def weights(self) -> Mapping[Any, int]: ...
+
+
+def weigh(procedure: Callable[[], Procedure[Any]], spent: Spent = frozenset()) -> Weights:
+    """The weight of each result of a procedure that only asks and returns, once these Onces are spent."""
+    return _walk(procedure, (), spent, {})
+
+
 def odds(step: Step[Any]) -> dict[str, Fraction]:
     """The chance of each labelled result of a roll or an Outcome. Other steps have none."""
     weights: Iterable[tuple[str, int]] = ()
     if isinstance(step, Outcome):
-        found = [(result, w) for (result, _), w in _walk(step.procedure, (), frozenset(), {}).items()]
+        if isinstance(step, Reckoned):
+            found = list(step.weights().items())
+        else:
+            found = [(result, weight) for (result, _), weight in weigh(step.procedure).items()]
         if rank := step.rank:
             found.sort(key=lambda pair: rank(pair[0]))
         weights = [(step.label(result), weight) for result, weight in found]

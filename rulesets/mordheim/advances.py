@@ -37,7 +37,7 @@ def _raise(play: Play, unit: Unit, stats: Sequence[str]) -> Procedure[None]:
     """The player picks, if there is a choice."""
     if not stats:
         return play.say("every characteristic is at its maximum")
-    stat = yield from one_of("stat", f"Raise which of {unit.name}'s?", stats, stats[0], rule="Racial maxima")
+    stat = yield from one_of("stat", f"{unit.name} gains +1 on which?", stats, stats[0], rule="Racial maxima")
     play.gain(unit, Effect(name=f"+1 {stat}", kind=ADVANCE, changes=(Change(stat=stat, by=1),)))
     play.say(f"+1 {stat}")
 

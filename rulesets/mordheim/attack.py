@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from companion.core.actions import Action, in_battle, on_unit
+from companion.core.actions import Action, on_unit
 from companion.core.cards import Card, Weapon
 from companion.core.play import Play
 from companion.core.rolls import Modifier
@@ -26,7 +26,7 @@ from rulesets.common.casualties import next_to_suffer
 from rulesets.common.figures import which_figure
 from rulesets.common.skirmish import Skirmish
 from rulesets.mordheim import harm
-from rulesets.mordheim.blows import DAZED, STATES, STEPS, Blow, Victim
+from rulesets.mordheim.blows import STATES, STEPS, Blow, Victim
 from rulesets.mordheim.fight import (
     FIRST,
     MELEE,
@@ -42,7 +42,7 @@ from rulesets.mordheim.fight import (
     plain_parry,
     victim_of,
 )
-from rulesets.mordheim.warriors import FLEEING, fallen
+from rulesets.mordheim.warriors import hindrance, on_the_field
 
 _ROUNDS = {
     "first": (FIRST,),
@@ -94,8 +94,8 @@ def pick_target(play: Play, attacker: Unit) -> Procedure[Card]:
 
 
 def require_able(play: Play, card: Card) -> None:
-    hindrance = fallen(card) or next((name for name in (FLEEING, "Stupefied") if card.has(name)), "")
-    play.require(not hindrance, f"{play.campaign.name_of(card.figure)} is {hindrance.lower()}.")
+    state = hindrance(card)
+    play.require(not state, f"{play.campaign.name_of(card.figure)} is {state.lower()}.")
 
 
 def _other_hands(card: Card, main: Weapon) -> Procedure[list[Weapon]]:
@@ -204,6 +204,8 @@ def attack(play: Play, unit: Unit) -> Procedure[None]:
     step = weapon_step(_arsenal(play, attacker))
     # A claw or a tail strikes along with any other weapon, so it is no choice to stop for.
     step.quiet = sum(not weapon.has("Extra attack") for weapon in step.among.values()) == 1
+    if (battle := attacker.battle) and play.game.phases[battle.phase] == "Shooting":
+        step.likely = next((key for key, weapon in step.among.items() if not is_melee(weapon)), "")
     weapon = yield from step
     # Spines and Blackblood need no effort, so they neither stop when he falls nor finish off the fallen.
     passive = weapon.gear.kind == "mutation" and weapon.has("Automatic hit")
@@ -226,7 +228,7 @@ def attack(play: Play, unit: Unit) -> Procedure[None]:
         familiar = None
     names = [card.campaign.name_of(card.figure) for card in (attacker, target)]
     title = f"{names[0]} {'strikes' if is_melee(weapon) else 'shoots'} {names[1]}"
-    if victim.finished and victim.state == DAZED:
+    if victim.helpless:
         play.say("a stunned warrior is taken out with no roll")
     hint = partial(_hint, fight, blows, victim, why, weapons)
     result = yield from harm.outcome(play, title, blows, victim, hint, familiar.name if familiar else "")
@@ -241,4 +243,4 @@ def attack(play: Play, unit: Unit) -> Procedure[None]:
 def actions(game: Skirmish) -> list[Action]:
     asked = ("model", "weapon", *target_steps(game), "victim", "range", "cover", "moved", "round", *_SITUATIONS)
     asked += ("hated", "attacks", "second", "state", "helmed", "parries", "familiar")
-    return [on_unit("attack", "Attack", attack, (*asked, *STEPS), key="f", when=in_battle, rule="Melee")]
+    return [on_unit("attack", "Attack", attack, (*asked, *STEPS), key="f", when=on_the_field, rule="Melee")]

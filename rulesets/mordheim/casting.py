@@ -1,6 +1,6 @@
 """Casting a spell, and keeping one up."""
 
-from companion.core.actions import Action, in_battle, on_unit
+from companion.core.actions import Action, on_unit
 from companion.core.cards import Card
 from companion.core.errors import Impossible
 from companion.core.play import Play
@@ -13,7 +13,7 @@ from rulesets.mordheim import harm, magic, psychology, spells
 from rulesets.mordheim.attack import on_the_table, require_able
 from rulesets.mordheim.blows import STEPS
 from rulesets.mordheim.fight import familiar_of
-from rulesets.mordheim.warriors import RUNNING, SPELL, with_models
+from rulesets.mordheim.warriors import CAST, RUNNING, SPELL, on_the_field, with_models
 
 
 def _choose(play: Play, unit: Unit) -> Procedure[Effect]:
@@ -72,9 +72,9 @@ def cast(play: Play, unit: Unit) -> Procedure[None]:
     worked = yield from _succeeds(play, card, spell)
     play.title(f"{unit.name} {'casts' if worked else 'fails to cast'} {spell.name}")
     # The tracker may not be kept up, so a second casting is only remarked on.
-    if play.battle.tally("cast", unit.id, "turn"):
+    if play.battle.tally(CAST, unit.id, "turn"):
         play.say("not his first attempt this turn")
-    play.set_tally("cast", unit, 1, "turn")
+    play.set_tally(CAST, unit, 1, "turn")
     play.lose(unit, "Hidden")
     if worked:
         play.set_tally(spell.name, unit, 1)
@@ -103,7 +103,7 @@ def keep_up(play: Play, unit: Unit) -> Procedure[None]:
 
 
 def _caster(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    return in_battle(campaign, gang, unit) and unit is not None and bool(unit.of_kind(SPELL))
+    return on_the_field(campaign, gang, unit) and unit is not None and bool(unit.of_kind(SPELL))
 
 
 def actions(game: Skirmish) -> list[Action]:

@@ -78,10 +78,11 @@ def for_surviving(play: Play) -> None:
     """It is given at once: whoever dies of his injuries has no use for it."""
     battle, underdog = play.last_battle, underdog_bonus(play)
     won = battle.result(play.gang_id) == "won"
+    leaders = [unit.id for unit in play.roster if won and unit.effect(LEADER) and fought(battle, unit)]
     for unit in play.roster:
         if fought(battle, unit):
-            award(play, unit, 1 + underdog + (won and unit.effect(LEADER) is not None), aloud=False)
+            award(play, unit, 1 + underdog + (unit.id in leaders), aloud=False)
         else:
             owe_advances(play, unit)
-    extras = [f"+{underdog} as underdogs"] * bool(underdog) + ["+1 for the leader"] * won
+    extras = [f"+{underdog} as underdogs"] * bool(underdog) + ["+1 for the leader"] * bool(leaders)
     play.say(", ".join([f"{play.gang.name}: +1 XP each", *extras]))

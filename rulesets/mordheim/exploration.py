@@ -1,33 +1,23 @@
-"""Exploring the ruins: shards of wyrdstone, and the places that matching dice lead to."""
+"""Exploring the ruins: the dice, and the shards of wyrdstone that they find."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from companion.core.actions import Action, after_battle, never
-from companion.core.book import Book, Row
 from companion.core.errors import Impossible
 from companion.core.names import counted
 from companion.core.play import Play
-from companion.core.rolls import Roll, Throw, check, on_table, total
+from companion.core.rolls import Roll
 from companion.core.state import Campaign, Effect, Id, Unit
-from companion.core.steps import Choose, ChooseMany, Procedure, confirm, maybe
-from rulesets.common.figures import by_id
+from companion.core.steps import ChooseMany, Procedure
 from rulesets.common.skirmish import Skirmish
-from rulesets.mordheim import aftermath, hired_swords, loot, psychology
+from rulesets.mordheim import aftermath, loot
 from rulesets.mordheim.charts import banded
-from rulesets.mordheim.leader import bury
+from rulesets.mordheim.locations import finds, location, visit
 from rulesets.mordheim.scenarios import scenario_of
-from rulesets.mordheim.warriors import SHARDS, bonus, for_warband, heroes, leader_of, searchers, warrior_option
+from rulesets.mordheim.warriors import SHARDS, bonus, searchers
 
 RULE, _EXPLORED = "Exploration", "explored"
 _KEPT, _MOST_WITH_ODDS = 6, 8
-
-
-def location(book: Book, faces: Sequence[int]) -> Row | None:
-    """The largest matching set, and of two the higher."""
-    many, face = max(((many, face) for face, many in Counter(faces).items()), default=(0, 0))
-    table = next((table for table in book.tables.values() if table.number("set") == many > 1), None)
-    return table.row(face) if table else None
 
 
 def _pick(step: str, ask: str, faces: list[int], least: int, most: int) -> Procedure[list[int]]:
@@ -83,80 +73,6 @@ def _dice(play: Play) -> Procedure[list[int]]:
     return faces
 
 
-def _finds(play: Play, row: Row, key: str = "finds") -> Procedure[None]:
-    for text in for_warband(row, key, play.gang):
-        yield from loot.find(play, text)
-
-
-def _leader_passes(play: Play) -> Procedure[bool]:
-    leader = leader_of(play.campaign, play.gang_id)
-    return leader is not None and (yield from psychology.passes(play, play.card(leader), "Ld", step="test"))
-
-
-def _well(play: Play, row: Row) -> Procedure[None]:
-    if among := by_id(searchers(play.campaign, play.gang_id) or heroes(play)):
-        toughest = max(among.values(), key=lambda hero: play.card(hero).number("T"))
-        hero = yield from Choose("hero", "Who goes down the well?", among, warrior_option, default=toughest.id)
-        if (yield from check("test", f"{hero.name} in the well", "D6", play.card(hero).number("T"), under=True)):
-            yield from loot.find(play, "1 shards")
-        else:
-            play.count(hero, "misses", 1)
-            play.say(f"{hero.name} misses the next battle")
-
-
-def _shop(play: Play, row: Row) -> Procedure[None]:
-    gold = yield from total("amount", "Gold in the shop", "D6")
-    yield from loot.find(play, f"{gold} gold")
-    if gold == 1:
-        yield from loot.find(play, "1 Lucky Charm")
-
-
-def _tavern(play: Play, row: Row) -> Procedure[None]:
-    sober = play.gang.type in row.names("sober") or (yield from _leader_passes(play))
-    yield from _finds(play, row, "finds" if sober else "failed")
-
-
-def _merchant(play: Play, row: Row) -> Procedure[None]:
-    def read(throw: Throw) -> str:
-        return "1 Merchants' token" if throw.double else f"{throw.total} gold"
-
-    yield from loot.find(play, (yield from Roll("amount", row.name, "2D6x5", read)))
-
-
-def _wardog(play: Play, row: Row) -> Procedure[None]:
-    yield from _finds(play, row)
-    if (yield from _leader_passes(play)):
-        yield from loot.find(play, "1 Wardog")
-
-
-def _pit(play: Play, row: Row) -> Procedure[None]:
-    among = by_id(searchers(play.campaign, play.gang_id))
-    if hero := (yield from maybe("hero", "Send a Hero into the Pit?", among, warrior_option, "Nobody", hint=row.text)):
-        returns = yield from check("test", f"{hero.name} in the Pit", "D6", 2, labels=("lost", "returns"))
-        yield from _finds(play, row) if returns else bury(play, hero)
-
-
-_PLACES: dict[str, Callable[[Play, Row], Procedure[None]]] = {
-    "well": _well,
-    "shop": _shop,
-    "tavern": _tavern,
-    "merchant": _merchant,
-    "wardog": _wardog,
-    "pit": _pit,
-    "favour": lambda play, row: hired_swords.return_a_favour(play),
-}
-
-
-def visit(play: Play, row: Row) -> Procedure[None]:
-    play.say(row.name)
-    if "optional" in row.facts and f"finds:{play.gang.type}" not in row.facts:
-        if not (yield from confirm("loot", f"Loot the {row.name}?", hint=row.text)):
-            return
-    if then := row.fact("then"):
-        row = yield from on_table("then", play.book.tables[then])
-    yield from _PLACES.get(row.does, _finds)(play, row)
-
-
 def explore(play: Play) -> Procedure[None]:
     battle, gang = play.last_battle, play.gang
     play.require(not battle.open, "Exploration comes after the battle.")
@@ -176,7 +92,7 @@ def explore(play: Play) -> Procedure[None]:
 def chest(play: Play) -> Procedure[None]:
     play.require(play.settle("chest"), f"{play.gang.name} has no chest to open.")
     play.title(f"{play.gang.name} opens the chest")
-    yield from _finds(play, scenario_of(play, play.last_battle), "chest")
+    yield from finds(play, scenario_of(play, play.last_battle), "chest")
     aftermath.offer_sale(play)
 
 

@@ -1,9 +1,9 @@
 """Being hurt: knocked down, stunned, out of action, and getting up again."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from companion.core.actions import Action, in_battle, on_unit
+from companion.core.actions import Action, on_unit
 from companion.core.agenda import tick_key
 from companion.core.cards import Card
 from companion.core.names import counted
@@ -24,7 +24,9 @@ from rulesets.mordheim.warriors import (
     KNOCKED_DOWN,
     RUNNING,
     STUNNED,
+    fielded,
     is_hero,
+    on_the_field,
     with_models,
 )
 
@@ -32,7 +34,7 @@ from rulesets.mordheim.warriors import (
 def recover(play: Play) -> None:
     """At the start of a side's turn, the knocked down stand and the stunned are only knocked down."""
     battle = play.battle
-    for unit in play.campaign.roster(battle.side):
+    for unit in fielded(play.campaign, battle, battle.side):
         for figure in with_models(unit):
             if figure.effect(STUNNED):
                 afflict(play, figure, KNOCKED_DOWN)
@@ -52,8 +54,19 @@ def fell(play: Play, figure: Figure) -> None:
     play.owe(f"{title} for {name}", "injury", figure, order=INJURIES, rule=rule)
 
 
-def label(victim: Victim, harm: Harm) -> str:
+def label(harm: Harm) -> str:
     return STATES[harm.state] or (f"Loses {counted(harm.wounds, 'wound')}" if harm.wounds else "Unharmed")
+
+
+class Attack(Outcome[Harm], kw_only=True):
+    """A strike has too many ways for the odds to walk, so it weighs its own results."""
+
+    strike: Strike
+
+    def weights(self) -> Mapping[Harm, int]:
+        from rulesets.mordheim.chances import chances
+
+        return chances(self.strike)
 
 
 def outcome(
@@ -66,13 +79,13 @@ def outcome(
 ) -> Outcome[Harm]:
     strike = Strike(blows, victim, play.book.tables["Critical hits"], play.subject, familiar)
     explain = explain or (lambda: "\n".join(map(needs, blows)))
-    return Outcome("hit", ask, strike.resolve, partial(label, victim), lambda harm: harm[:2], explain=explain)
+    return Attack("hit", ask, strike.resolve, label, tuple, explain=explain, strike=strike)
 
 
 def suffer(play: Play, target: Card, harm: Harm, by: Card | None = None) -> Procedure[None]:
     """Record what an attack did, as far as the two warriors are tracked."""
     figure = target.figure
-    play.say(f"{target.campaign.name_of(figure)}: {label(victim_of(target), harm).lower()}")
+    play.say(f"{target.campaign.name_of(figure)}: {label(harm).lower()}")
     if by and harm.rerolled:
         use_familiar(play, by)
     if not tracked(target):
@@ -106,14 +119,13 @@ def strike(play: Play, target: Card, blow: Blow, by: Card | None = None) -> Proc
 
 
 def roll_injury(target: Card, dice: int = 1, bonus: int = 0, worst: int = OUT, step: str = "injury") -> Outcome[Harm]:
-    victim = victim_of(target)
+    victim, ask = victim_of(target), f"Injury roll for {target.campaign.name_of(target.figure)}"
 
     def procedure() -> Procedure[Harm]:
-        state = yield from each(dice, lambda: iter(injury_roll(Injury().plus(bonus), step)), STANDING, max)
+        state = yield from each(dice, partial(iter, injury_roll(Injury().plus(bonus), step, ask)), STANDING, max)
         return Harm((yield from shrug(victim, min(state, worst))))
 
-    ask = f"Injury roll for {target.campaign.name_of(target.figure)}"
-    return Outcome(step, ask, procedure, partial(label, victim), lambda harm: harm.state, rule="Injury roll")
+    return Outcome(step, ask, procedure, label, lambda harm: harm.state, rule="Injury roll")
 
 
 def injure(play: Play, unit: Unit) -> Procedure[None]:
@@ -148,12 +160,12 @@ def _floor(condition: str, play: Play, unit: Unit) -> Procedure[None]:
 
 def actions(game: Skirmish) -> list[Action]:
     by_hand = [
-        on_unit(verb, f"{name}, or no longer", partial(_floor, name), ("model",), key=key, when=in_battle, rule=name)
+        on_unit(verb, f"{name}, or no longer", partial(_floor, name), ("model",), key=key, when=on_the_field, rule=name)
         for verb, name, key in (("knock", KNOCKED_DOWN, "p"), ("stun", STUNNED, "h"))
     ]
     steps = ("model", "dice", "bonus", "roll", "helmet")
     return [
         *by_hand,
-        on_unit("injure", "Injury roll", injure, steps, key="I", when=in_battle, rule="Injury roll"),
-        on_unit("fall", "Take a fall", fall, ("model", "inches", "count", *STEPS), when=in_battle, rule="Falling"),
+        on_unit("injure", "Injury roll", injure, steps, key="I", when=on_the_field, rule="Injury roll"),
+        on_unit("fall", "Take a fall", fall, ("model", "inches", "count", *STEPS), when=on_the_field, rule="Falling"),
     ]

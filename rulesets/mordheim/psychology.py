@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from companion.core.actions import Action, When, in_battle, on_unit
+from companion.core.actions import Action, When, on_unit
 from companion.core.cards import Card
 from companion.core.play import Play
 from companion.core.rolls import Roll, check, total
@@ -12,7 +12,19 @@ from rulesets.common.casualties import afflict
 from rulesets.common.figures import standing, which_figure
 from rulesets.common.skirmish import Skirmish
 from rulesets.mordheim.reminders import losses, rout_taker
-from rulesets.mordheim.warriors import FLEEING, PROFILE, ROUT_TESTED, ROUTED, bonus, fallen, leader_of, with_models
+from rulesets.mordheim.warriors import (
+    FLEEING,
+    LEADER,
+    PROFILE,
+    ROUT_TESTED,
+    ROUTED,
+    STUPIDITY_TESTED,
+    bonus,
+    fallen,
+    fielded,
+    on_the_field,
+    with_models,
+)
 
 _RELIC_USED, _SILK_USED = "relic used", "silk used"
 _LEADER_RANGE = 6
@@ -47,7 +59,8 @@ def _first_test_passes(play: Play, card: Card) -> bool:
 
 def _borrowed(play: Play, card: Card, own: int) -> Procedure[int]:
     """The leader's Leadership, if it is better and he is near enough to lend it."""
-    leader = leader_of(card.campaign, card.unit.gang)
+    crew = fielded(card.campaign, card.battle, card.unit.gang) if card.battle else ()
+    leader = next((unit for unit in crew if unit.effect(LEADER)), None)
     if not leader or not card.battle or not card.battle.standing(leader):
         return own
     lead = play.card(leader)
@@ -92,7 +105,7 @@ def rout(play: Play) -> Procedure[None]:
     play.require(out >= limit, f"No rout test is due: {gang.name} has {out} out of action, and tests from {limit}.")
     card, passed = rout_taker(play.game, play.campaign, battle, gang.id), False
     if card:
-        cheer = max(bonus(play.card(unit), "warband rout") for unit in play.roster)
+        cheer = max(bonus(play.card(unit), "warband rout") for unit in fielded(play.campaign, battle, gang.id))
         need, ruled = card.number("Ld") + cheer, card.ruled("rout")
         silk = "" if battle.tally(_SILK_USED, gang.id) else ruled.get("reroll once", "")
 
@@ -157,7 +170,7 @@ def stupidity(play: Play, unit: Unit) -> Procedure[None]:
     play.battle  # noqa: B018
     card = yield from _tester(play, unit)
     play.title(f"Stupidity test for {play.campaign.name_of(card.figure)}")
-    play.set_tally("stupidity tested", unit, 1, "turn")
+    play.set_tally(STUPIDITY_TESTED, unit, 1, "turn")
     if (yield from passes(play, card, "Ld", "stupidity", rule="Stupidity")):
         return play.say("passed")
     afflict(play, card.figure, "Stupefied")
@@ -180,7 +193,7 @@ def _rout_due(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
 
 
 def _when_he_has(holds: Callable[[Figure], object]) -> When:
-    return lambda c, g, unit: in_battle(c, g, unit) and unit is not None and any(map(holds, with_models(unit)))
+    return lambda c, g, unit: on_the_field(c, g, unit) and unit is not None and any(map(holds, with_models(unit)))
 
 
 def actions(game: Skirmish) -> list[Action]:
@@ -189,8 +202,10 @@ def actions(game: Skirmish) -> list[Action]:
     stupid = _when_he_has(lambda figure: any("stupid" in effect.keywords for effect in figure.effects))
     return [
         Action("rout", "Rout test", rout, ("roll", "again"), key="B", when=_rout_due, rule="Rout test"),
-        on_unit("fear", "Fear test", fear, ("model", "charging", *steps), key="D", when=in_battle, rule="Fear"),
-        on_unit("alone", "All alone test", alone, ("model", *steps, "flee"), key="J", when=in_battle, rule="All alone"),
+        on_unit("fear", "Fear test", fear, ("model", "charging", *steps), key="D", when=on_the_field, rule="Fear"),
+        on_unit(
+            "alone", "All alone test", alone, ("model", *steps, "flee"), key="J", when=on_the_field, rule="All alone"
+        ),
         on_unit("rally", "Rally", rally, ("model", *steps, "flee"), when=fleeing, rule="All alone"),
         on_unit("stupidity", "Stupidity test", stupidity, ("model", *steps, "wander"), when=stupid, rule="Stupidity"),
         on_unit("test", "Test a characteristic", test, ("model", "stat", *steps), key="y", rule="Characteristic tests"),

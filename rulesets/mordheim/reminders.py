@@ -2,24 +2,32 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from companion.core.cards import Card
 from companion.core.ruleset import Reminder, Ruleset
 from companion.core.state import Battle, Campaign, Figure, Gang, Id, Todo, Unit
+from rulesets.mordheim.magic import hampered
 from rulesets.mordheim.warriors import (
+    CAST,
     INJURY_DUE,
     LEADER,
     MUTATION,
+    NO_ROUT,
     ROUT_TESTED,
     ROUTED,
     SPELL,
     STUNNED,
+    STUPIDITY_TESTED,
     fallen,
+    fielded,
     fought,
+    hindrance,
     is_hired,
 )
 
 
-def _fielded(campaign: Campaign, battle: Battle, gang: Id) -> list[Figure]:
+def _counted(campaign: Campaign, battle: Battle, gang: Id) -> list[Figure]:
     """Those who have died since the battle began still count, as its casualties."""
     units = [campaign.units[id] for id in battle.crew if id in campaign.units and campaign.units[id].gang == gang]
     figures: list[Figure] = [figure for unit in units for figure in unit.models or (unit,)]
@@ -28,12 +36,12 @@ def _fielded(campaign: Campaign, battle: Battle, gang: Id) -> list[Figure]:
 
 def losses(campaign: Campaign, battle: Battle, gang: Id) -> tuple[int, int]:
     """How many models are out of action, and the quarter from which rout tests are due."""
-    figures = _fielded(campaign, battle, gang)
+    figures = _counted(campaign, battle, gang)
     return sum(bool(battle.tally("down", figure.id)) for figure in figures), max(-(-len(figures) // 4), 1)
 
 
 def rout_taker(game: Ruleset, campaign: Campaign, battle: Battle, gang: Id) -> Card | None:
-    cards = [Card(game, campaign, f) for f in _fielded(campaign, battle, gang) if battle.standing(f)]
+    cards = [Card(game, campaign, f) for f in _counted(campaign, battle, gang) if battle.standing(f)]
     able = [card for card in cards if not is_hired(card.unit) and fallen(card) != STUNNED]
     return max(able, key=lambda card: (card.has(LEADER), card.number("Ld")), default=None)
 
@@ -42,12 +50,17 @@ def _offer(name: str, gang: Gang, verb: str, figure: Figure | None = None, **giv
     return Todo(name=name, gang=gang.id, verb=verb, subject=figure.id if figure else "", given=given)
 
 
+def _chance(name: str, gang: Gang, verb: str, figure: Figure | None = None) -> Todo:
+    """A roll that only the table can call for, so none is missed if the phase passes without it."""
+    return replace(_offer(name, gang, verb, figure), kind="offered")
+
+
 def _rout(game: Ruleset, campaign: Campaign, battle: Battle, gang: Gang) -> Iterator[Reminder]:
     out, limit = losses(campaign, battle, gang.id)
     if battle.tally(ROUTED, gang.id):
         offer = _offer("End the battle", gang, "end", result="lost")
         yield Reminder(f"{gang.name} has routed: end the battle", offer=offer, rule="Rout test")
-    elif out >= limit and "no-rout" not in battle.facts:
+    elif out >= limit and NO_ROUT not in battle.facts:
         taker = rout_taker(game, campaign, battle, gang.id)
         on = f"Ld {taker.number('Ld')} ({taker.unit.name})" if taker else "nobody can take it"
         now = battle.side == gang.id and not battle.phase and not battle.tally(ROUT_TESTED, gang.id, "turn")
@@ -59,12 +72,19 @@ def _has(unit: Unit, keyword: str) -> bool:
     return any(keyword in effect.keywords for holder in (unit, *unit.models) for effect in holder.effects)
 
 
+def _can_cast(game: Ruleset, campaign: Campaign, unit: Unit) -> bool:
+    if not (spells := unit.of_kind(SPELL)):
+        return False
+    card = Card(game, campaign, unit)
+    return not hindrance(card) and not all(hampered(card, spell) for spell in spells)
+
+
 def due(game: Ruleset, campaign: Campaign, gang: Gang) -> Iterator[Reminder]:
     if not (battle := campaign.open_battle(gang.id)):
         return
     phase, own = game.phases[battle.phase], battle.side == gang.id
     yield from _rout(game, campaign, battle, gang)
-    for unit in filter(battle.standing, campaign.roster(gang.id)):
+    for unit in filter(battle.standing, fielded(campaign, battle, gang.id)):
         for figure in filter(battle.standing, unit.figures):
             name = campaign.name_of(figure)
             if battle.tally(INJURY_DUE, figure.id):
@@ -74,17 +94,17 @@ def due(game: Ruleset, campaign: Campaign, gang: Gang) -> Iterator[Reminder]:
                 if effect.kind == MUTATION and effect.phases and phase not in effect.phases:
                     yield Reminder(f"{name}: {effect.brief}", False, heading="In combat", rule=effect.name)
         if own and phase == "Recovery" and _has(unit, "stupid"):
-            if not battle.tally("stupidity tested", unit.id, "turn"):
+            if not battle.tally(STUPIDITY_TESTED, unit.id, "turn"):
                 offer = _offer("Stupidity test", gang, "stupidity", unit)
                 yield Reminder(f"{unit.name}: stupidity test", offer=offer, rule="Stupidity")
-        if own and phase == "Shooting" and unit.of_kind(SPELL) and not battle.tally("cast", unit.id, "turn"):
-            yield Reminder(f"{unit.name} may cast", offer=_offer("Cast", gang, "cast", unit), rule="Casting")
+        if own and phase == "Shooting" and not battle.tally(CAST, unit.id, "turn") and _can_cast(game, campaign, unit):
+            yield Reminder(f"{unit.name} may cast", offer=_chance("Cast", gang, "cast", unit), rule="Casting")
     if phase == "Movement":
-        foes = [u for id in battle.gangs if id != gang.id for u in campaign.roster(id) if battle.standing(u)]
+        foes = [u for id in battle.gangs if id != gang.id for u in fielded(campaign, battle, id) if battle.standing(u)]
         feared = ", ".join(unit.name for unit in foes if _has(unit, "causes fear"))
         if feared or len(battle.gangs) == 1:
             text = f"Fear test {'to charge' if own else 'if charged by'} {feared or 'the fearsome'}"
-            yield Reminder(text, offer=_offer("Fear test", gang, "fear"), rule="Fear")
+            yield Reminder(text, offer=_chance("Fear test", gang, "fear"), rule="Fear")
     if own and phase == "Combat":
         text = "All alone tests, after the blows"
-        yield Reminder(text, offer=_offer("All alone test", gang, "alone"), rule="All alone")
+        yield Reminder(text, offer=_chance("All alone test", gang, "alone"), rule="All alone")

@@ -8,10 +8,9 @@ from companion.core.steps import ChooseMany, Option, Procedure, maybe, number
 from rulesets.common.battle import reward_gang
 from rulesets.common.figures import by_id, crew
 from rulesets.mordheim import experience
-from rulesets.mordheim.warriors import GOLD, SHARDS, fought, warrior_option
+from rulesets.mordheim.warriors import GOLD, NO_ROUT, SHARDS, fought, warrior_option
 
 TABLE = "Scenarios"
-NO_ROUT = "no-rout"
 _ROLL = "Roll"
 
 
@@ -53,6 +52,10 @@ def take_the_field(play: Play) -> Procedure[None]:
         for rival in (play.campaign.gangs[id] for id in battle.gangs):
             if rival.type in effect.names("hated-by") and play.lose(play.gang, effect.name):
                 play.gain(rival, "Righteous Anger", until="battle", facts={"hates": (play.gang_id,)})
+
+
+def has_rewards(scenario: Row) -> bool:
+    return SHARDS in scenario.facts or "heroes" in scenario.facts
 
 
 def reward(play: Play) -> Procedure[None]:

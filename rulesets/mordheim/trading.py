@@ -88,6 +88,8 @@ def _buy(play: Play, ware: Ware) -> Procedure[None]:
         play.count(play.gang, GOLD, -price)
         for share in (price // 2, price - price // 2) if brace else (price,):
             yield from loot.stow(play, ware, share)
+    if not ware.fact("joins"):
+        play.say("it is in the stash")
 
 
 def rare(play: Play) -> Procedure[None]:

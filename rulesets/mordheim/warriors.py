@@ -17,6 +17,9 @@ GOLD, SHARDS, XP = "gold", "shards", "xp"
 FEWEST_MODELS, MOST_HEROES = 3, 6
 # Battle tallies.
 INJURY_DUE, FLOORED, ROUTED, ROUT_TESTED = "injury due", "floored", "routed", "rout tested"
+CAST, STUPIDITY_TESTED = "cast", "stupidity tested"
+# The fact of a scenario, and of its battle, in which nobody takes a rout test.
+NO_ROUT = "no-rout"
 # The order of the to-do list after a battle.
 INJURIES, FATES, ADVANCES, EXPLORATION, SALE, UPKEEP, VETERANS, RARITY, STOCK = range(1, 10)
 
@@ -36,6 +39,18 @@ def with_models(unit: Unit) -> tuple[Figure, ...]:
 
 def heroes(play: Play) -> list[Unit]:
     return list(filter(is_hero, play.roster))
+
+
+def fielded(campaign: Campaign, battle: Battle, gang: Id) -> list[Unit]:
+    """The warband's living warriors in a battle's crew. Unlike the roster, it reads nobody else."""
+    units = (campaign.units.get(id) for id in battle.crew)
+    return [unit for unit in units if unit and unit.gang == gang and unit.alive]
+
+
+def on_the_field(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
+    """Whether there is a battle, and the warrior has not been taken out of it."""
+    battle = campaign.open_battle(gang)
+    return bool(battle and unit and (unit.id not in battle.crew or battle.standing(unit)))
 
 
 def leader_of(campaign: Campaign, gang: Id) -> Unit | None:
@@ -74,6 +89,11 @@ def searchers(campaign: Campaign, gang: Id) -> list[Unit]:
 def fallen(card: Card) -> str:
     """Stunned, Knocked down, or nothing."""
     return next((name for name in (STUNNED, KNOCKED_DOWN) if card.has(name)), "")
+
+
+def hindrance(card: Card) -> str:
+    """The state that keeps him from attacking or casting, if any."""
+    return next((name for name in (STUNNED, KNOCKED_DOWN, FLEEING, "Stupefied") if card.has(name)), "")
 
 
 def saves(card: Card, roll: str, *when: str) -> list[tuple[str, int]]:

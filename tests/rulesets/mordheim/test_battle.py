@@ -138,3 +138,53 @@ def test_poison_coats_one_weapon(war):
 def test_a_kill_is_worth_the_same_whoever_fell(cult):
     cult.do("battle", "kill Vex victim=leader", "kill Vex victim=champion")
     assert cult.unit("Vex")["counters"]["xp"] == 22
+
+
+def test_the_weapon_list_opens_on_a_missile_in_the_shooting_phase(war):
+    war.do("buy Vex item=sword", "buy Vex item=bow")
+    assert not war.asked("attack Vex").step.likely
+    war.do("next", "next")
+    step = war.asked("attack Vex").step
+    assert step.among[step.likely].name == "Bow"
+
+
+def test_only_a_wizard_who_can_cast_is_reminded(war):
+    war.do("next", "next")
+    assert "Vex may cast" in war.now()
+    for hindrance in ("knock Vex", "buy Vex item=helmet"):
+        war.do(hindrance)
+        assert "Vex may cast" not in war.now()
+        war.do("undo")
+
+
+def test_a_test_that_only_the_table_calls_for_is_not_owed(war):
+    war.do("wound Ick", "next", "next", "next")
+    kinds = {reminder.offer.verb: reminder.offer.kind for reminder in war.reminders() if reminder.offer}
+    assert kinds == {"injure": "owed", "alone": "offered"}
+
+
+def test_the_menu_of_one_who_is_out_of_action_has_nothing_for_the_table(war):
+    def offered():
+        vex = next(unit for unit in war.campaign.units.values() if unit.name == "Vex")
+        verbs = ("attack", "cast", "knock", "stun", "injure", "fall", "fear", "alone")
+        return [war.session.actions[verb].when(war.campaign, vex.gang, vex) for verb in verbs]
+
+    assert all(offered())
+    war.do("down Vex")
+    assert not any(offered())
+
+
+def test_an_injury_roll_names_who_it_is_for(war):
+    assert war.asked("injure Ick").step.ask.startswith("Injury roll for Ick")
+
+
+def test_a_leader_who_stayed_away_earns_nothing_for_the_win(cult):
+    assert "for the leader" not in cult.do("battle crew=Maw,Ick", "end result=won")
+    assert cult.unit("Vex")["counters"]["xp"] == 20
+
+
+def test_the_opponent_is_asked_for_rewards_only_if_the_scenario_has_some(war):
+    war.do("end result=draw")
+    assert "The scenario's rewards" not in war.gang("Foe")["todo"]
+    war.do('battle vs=Foe scenario="wyrdstone hunt"', "end result=draw")
+    assert "The scenario's rewards" in war.gang("Foe")["todo"]

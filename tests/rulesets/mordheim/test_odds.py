@@ -162,3 +162,10 @@ def test_a_flurry_rolls_for_injury_only_what_spare_wounds_do_not_absorb(table):
 def test_each_weapons_roll_to_wound_is_named(table):
     played = duel(table, "brethren gear=sword", "warrior")
     assert played.asked("attack Att weapon=sword target=Def hit=1,6").step.ask == "Dagger, S3 v T3: wound"
+
+
+def test_injury_dice_come_after_every_roll_to_wound(table):
+    played = duel(table, "brethren gear=sword", "warrior")
+    line = "attack Att weapon=sword target=Def attacks=6 hit=6,6,6,1,1,1,6 wound=4,4,1"
+    assert played.asked(line).step.ask == "Dagger, S3 v T3: wound"
+    assert len(played.asked(f"{line},4 save=1").step.rolls) == 3
