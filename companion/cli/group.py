@@ -60,7 +60,9 @@ def _campaigns(context: click.Context, parameter: click.Parameter, typed: str) -
     from companion.store.places import campaign_files, name_of
 
     files = campaign_files(archived=bool(context.params.get("restore")))
-    names = [name for name in map(name_of, files) if fold(name).startswith(fold(typed))]
+    # A letter added and taken off again keeps the space that the text may end with.
+    start = fold(f"{typed}x")[:-1]
+    names = [name for name in map(name_of, files) if fold(name).startswith(start)]
     if not names or typed.startswith(("./", "../", "/", "~")):
         return [CompletionItem(typed, type="file")]
     in_quotes = os.environ.get("COMP_WORDS", "").rpartition("\n")[2].startswith(("'", '"'))

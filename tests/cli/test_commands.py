@@ -147,6 +147,7 @@ def test_version():
         ("bash", ["show", '"Zo'], "plain,Zoë's war"),
         ("zsh", ["show", "zoe"], "plain\nZoë's war\n_"),
         ("bash", ["archive", "--restore", ""], "plain,Old"),
+        ("bash", ["show", r"sump\ "], "file,sump"),
         ("bash", ["show", "./s"], "file,./s"),
         ("bash", ["import", "Sump", "a"], "file,a"),
     ],
