@@ -15,12 +15,11 @@ def _cells(text: str) -> int:
 
 def grid_lines(grid: Grid, width: int) -> list[str]:
     """Columns side by side. The last one wraps, and goes beneath the others if it has no room."""
-    widths = [max(_cells(row[column]) for row in grid) + 2 for column in range(len(grid[0]) - 1)]
+    widest = (max(_cells(row[column]) for row in grid) for column in range(len(grid[0]) - 1))
+    widths = [size and size + 2 for size in widest]
     room, lines = width - sum(widths), []
     for *cells, last in grid:
-        start = "".join(
-            cell + " " * (size - _cells(cell)) for cell, size in zip(cells, widths, strict=True) if size > 2
-        )
+        start = "".join(cell + " " * (size - _cells(cell)) for cell, size in zip(cells, widths, strict=True))
         if len(start) + len(last) <= width:
             lines.append((start + last).rstrip())
         elif room >= _NARROWEST:
