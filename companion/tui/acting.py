@@ -60,7 +60,7 @@ def begin(
     seen = desk.session.campaign
 
     def save(result: Result) -> None:
-        offered = _offered_now(desk)
+        offered = _owed_now(desk)
         entry = desk.session.commit(result, seen)
         _show(desk, entry, [*result.notes, *_what_next(desk, entry, offered)])
         if then:
@@ -76,14 +76,14 @@ def begin(
     dialogue.go()
 
 
-def _offered_now(desk: Desk) -> list[str]:
-    return [reminder.offer.name for reminder in desk.reminders if reminder.now and reminder.offer]
+def _owed_now(desk: Desk) -> list[str]:
+    return [r.offer.name for r in desk.reminders if r.now and r.offer and r.offer.kind == "owed"]
 
 
 def _what_next(desk: Desk, entry: Entry, offered: list[str]) -> list[str]:
     """The phase never refuses anything, but the player is told what moving on has left behind."""
     if any(isinstance(event, Clocked) for event in entry.events):
-        left = [name for name in offered if name not in _offered_now(desk)]
+        left = [name for name in offered if name not in _owed_now(desk)]
         return [f"Not rolled: {listed(left, 'and')}."] * bool(left)
     ended = any(isinstance(event, Edited) and event.fate == "ended" for event in entry.events)
     if ended and todos(desk.campaign, desk.gang_id) and not desk.campaign.open_battle(desk.gang_id):
@@ -135,7 +135,7 @@ def _due(desk: Desk) -> list[Reminder]:
 def _name_next(desk: Desk) -> None:
     """In a battle, what is owed may have to wait for its moment, so it is named and not begun."""
     if owed := [r.offer.name for r in _due(desk) if r.offer and r.offer.id]:
-        desk.message.append(Span(f"  {keymap.key_for(desk, 'todo')}: {owed[0]}", "now"))
+        _add_note(desk, f"{keymap.key_for(desk, 'todo')}: {owed[0]}")
 
 
 def _walk(desk: Desk, waiting: bool, passed: frozenset[Id]) -> None:
@@ -149,7 +149,12 @@ def _walk(desk: Desk, waiting: bool, passed: frozenset[Id]) -> None:
         campaign.gangs[g].name for g in (battle.gangs if battle else ()) if g != desk.gang_id and todos(campaign, g)
     ]
     ending = f"Still to do for {listed(others, 'and')}: {keymap.key_for(desk, 'switch')} switches." if others else ""
-    desk.message.append(Span(f"  That ends the pass. {ending}", "now"))
+    later = len([todo for todo in todos(campaign, desk.gang_id) if todo.id in passed])
+    _add_note(desk, f"That ends the pass{f', with {later} left for later' * bool(later)}. {ending}")
+
+
+def _add_note(desk: Desk, text: str) -> None:
+    desk.message.append(Span("  " * bool(desk.message) + text, "now"))
 
 
 def next_todo(desk: Desk) -> None:

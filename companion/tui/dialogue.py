@@ -34,6 +34,7 @@ class Dialogue:
         self.preface = ""
         self.skip: Callable[[], None] | None = None
         self._earlier: list[Request] = []
+        self.withdrawn: dict[Key, Answer] = {}
         self._rolled: dict[tuple[Key, object], Answer] = {}
 
     def _run(self, request: Request, hand: Hand) -> Result:
@@ -86,6 +87,7 @@ class Dialogue:
     def answer(self, answers: dict[Key, Answer]) -> None:
         self._earlier.append(self.request)
         for key, answer in answers.items():
+            self.withdrawn.pop(key, None)
             self.request = self._with(key, answer)
         self.go()
 
@@ -103,8 +105,13 @@ class Dialogue:
     def can_go_back(self) -> bool:
         return bool(self._earlier)
 
+    def given(self, key: Key) -> Answer | None:
+        """The answer that a step had before it was asked again."""
+        return self.withdrawn.get(key) or next((a for a in reversed(self.request.answers) if a.key == key), None)
+
     def back(self) -> None:
-        self.request = self._earlier.pop()
+        later, self.request = self.request, self._earlier.pop()
+        self.withdrawn |= {answer.key: answer for answer in later.answers[len(self.request.answers) :]}
         self.go()
 
     def change(self, asked: Asked, key: Key) -> None:

@@ -240,7 +240,7 @@ async def test_it_runs_under_no_color_with_dice_still_in_reverse(battle, monkeyp
 async def test_enter_after_a_refused_face_does_not_have_the_app_roll(battle):
     async with playing(battle.path) as player:
         await player.press("r", "d3", "enter", "5", "enter")
-        assert "not a face of D3" in player.screen
+        assert "A D3 shows 1 to 3" in player.screen
         await player.press("2", "enter")
         assert (player.last.rolls[0].faces, player.last.rolls[0].by) == ((2,), "")
 
@@ -275,3 +275,18 @@ async def test_any_pane_is_maximised(battle):
             await player.press("tab")
         await player.click("restore")
         assert "╭" in player.screen
+
+
+async def test_going_back_finds_each_answer_as_it_was_left(battle):
+    async with playing(battle.path) as player:
+        await player.press("a", "cultist", "enter", "Tam", "enter", "shift+tab", "sin", "enter", "enter")
+        assert player.unit("Tamsin")
+
+
+async def test_dice_that_must_be_rolled_again_leave_the_box(table):
+    played = table("mordheim", "gang Pit\nrecruit Vex type=magister")
+    async with playing(played.path) as player:
+        await player.press(":", "recruit Zed type=warlock anyway=yes", "enter", "2", "enter", "2", "enter")
+        assert "rolled again" in player.screen
+        await player.press("5", "enter")
+        assert [roll.faces for roll in player.last.rolls] == [(2,), (5,)]

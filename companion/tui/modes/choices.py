@@ -82,8 +82,8 @@ def choice_prompt(dialogue: Dialogue, asked: Asked, step: Choose[Any]) -> Picker
     if step.among is YES_NO:
         items = [item._replace(key=item.value[0]) for item in picker.items]
         picker = YesOrNo(dialogue.desk, step.ask, items, hint=step.needs)
-    earlier = next((answer.keys for answer in reversed(dialogue.request.answers) if answer.key == asked.key), ())
-    wanted = earlier[0] if earlier else step.likely or step.default
+    earlier = dialogue.given(asked.key)
+    wanted = earlier.keys[0] if earlier and earlier.keys else step.likely or step.default
     legal = next((place for place, item in enumerate(picker.shown) if not item.warning), 0)
     picker.cursor = next((place for place, item in enumerate(picker.shown) if item.value == wanted), legal)
     return picker
@@ -95,9 +95,8 @@ class ManyPrompt(_StepPicker):
     def __init__(self, dialogue: Dialogue, asked: Asked, step: ChooseMany[Any]) -> None:
         super().__init__(dialogue, asked, step)
         self.many = step
-        earlier = next(
-            (a.keys for a in reversed(dialogue.request.answers) if a.key == asked.key and a.by != "default"), None
-        )
+        given = None if step.usually_one and asked.key in dialogue.withdrawn else dialogue.given(asked.key)
+        earlier = given.keys if given and given.by != "default" else None
         self.taken = [key for key in (step.default or () if earlier is None else earlier) if key in step.among]
         self.taken = [] if isinstance(step, Draw) else self.taken
         self._untouched = earlier is None

@@ -31,8 +31,8 @@ class DicePrompt(Mode):
         self.small = max(step.sides) < 10
         self._known = "".join(f"{face}{'' if self.small else ' '}" for face in asked.known)
         self.editor.set(self._known)
-        self._refused = False
-        self._was = next((a for a in reversed(dialogue.request.answers) if a.key == asked.key and a.faces), None)
+        self._refused = ""
+        self._was = was if (was := dialogue.given(asked.key)) and was.faces else None
 
     def frees(self, key: str) -> bool:
         return True
@@ -62,14 +62,17 @@ class DicePrompt(Mode):
         return self.step.parse(f"{text} passed" if self.countable and short else text)
 
     def take(self, key: str) -> None:
-        """A face that was refused must not let the Enter that follows it have the app roll."""
-        refused, self._refused = self._refused, key.isdigit()
+        """After dice have been refused, the Enter that was meant for them must not have the app roll."""
+        refused, self._refused = self._refused, ""
         if refused and key == "enter" and self.editor.text in ("", self._known):
-            raise Refusal(
-                f"That is not a face of {self.step.dice_text}. Type one, or press Space to have the app roll."
-            )
-        self._take(key)
-        self._refused = False
+            raise Refusal(f"{refused} Type the dice, or press Space to have the app roll.")
+        try:
+            self._take(key)
+        except Refusal as refusal:
+            self._refused = str(refusal) if key.isdigit() or key == "enter" else ""
+            if key == "enter" and len(self.faces) == len(self.step.sides):
+                self.editor.set(self._known)
+            raise
 
     def _take(self, key: str) -> None:
         """Space rolls only before anything is typed. After that, it is how many people separate their dice."""

@@ -31,7 +31,7 @@ _LEAST_PREVIEW = 34
 
 
 class Item(NamedTuple):
-    """`warning` is shown in place of its detail when it is selected. A `hidden` one is found only by typing.
+    """`warning` is shown in place of its detail, or in its preview. A `hidden` one is found only by typing.
 
     `line` draws it in a width, in place of its label and detail.
     """
@@ -130,17 +130,15 @@ class Picker(Mode):
     def _line(self, item: Item, chosen: bool, labels: int, width: int) -> Line:
         """`labels` is the width of their column. A longer one pushes its detail along."""
         label = Span(cut(item.label, max(labels, cells(item.label))) + "  ", "dim" if item.warning else "")
-        if item.warning and chosen and not self.preview:
-            return [label, Span(item.warning, "bad")]
-        if chosen and not self.preview:
-            return [label, Span(item.detail, "dim")]
-        if self.preview and item.detail:
+        if not self.preview:
+            return [label, Span(item.warning, "bad") if item.warning else Span(item.detail, "dim")]
+        if item.detail:
             # The price stays in view, however long the name.
             first = cells(_leading(item.detail, 0))
             label = label._replace(
                 text=cut(label.text.rstrip(), min(cells(label.text) - 2, max(width - first - 2, width // 2))) + "  "
             )
-        return [label, Span(_leading(item.detail, width - cells(label.text)) if self.preview else item.detail, "dim")]
+        return [label, Span(_leading(item.detail, width - cells(label.text)), "dim")]
 
     def rows(self, width: int, height: int) -> list[Line]:
         """In the dock, the selected row runs on to more lines if it must. A preview has room for it all."""
@@ -150,7 +148,8 @@ class Picker(Mode):
         keys = max((cells(self._key(place)) for place in shown), default=0)
         start = 3 + keys + 2 * bool(keys)
         labels = min(
-            max((cells(items[p].label) for p in shown if items[p].detail), default=0), (width - start) * 3 // 5
+            max((cells(items[p].label) for p in shown if items[p].detail or items[p].warning), default=0),
+            (width - start) * 3 // 5,
         )
         lines, last = list[Line](), 0
         for place in shown:

@@ -18,7 +18,9 @@ from companion.tui.modes.dice_prompt import DicePrompt
 from companion.tui.modes.mode import Mode, Question
 from companion.tui.modes.picker import Item, Picker, confirming
 from companion.tui.modes.sheet import SheetPrompt
-from companion.tui.text import DOT, Line, Span, fit, paragraph
+from companion.tui.text import Line, Span, fit, paragraph
+
+_PLAIN = ("Yes", "No", "None")
 
 
 def for_step(dialogue: Dialogue, asked: Asked) -> Mode:
@@ -35,9 +37,7 @@ def for_step(dialogue: Dialogue, asked: Asked) -> Mode:
     elif dialogue.request.verb == "roll" and step.name == DICE:
         prompt = _FreeRoll(dialogue, asked)
     else:
-        usual = step.default if isinstance(step, Typed) and step.default else ""
-        prompt = Question(dialogue.desk, step.ask, partial(_typed, dialogue, asked), usual, step.hint)
-        prompt.free_text = dialogue.desk.session.actions[dialogue.request.verb].raw
+        prompt = _question(dialogue, asked)
     prompt.rule = step.rule or dialogue.desk.session.actions[dialogue.request.verb].rule
     prompt.above = partial(_context, dialogue, asked)
     prompt.extra["tab"] = "options", partial(_options, dialogue, asked)
@@ -51,6 +51,20 @@ def for_step(dialogue: Dialogue, asked: Asked) -> Mode:
 def for_breach(dialogue: Dialogue, rule: str) -> Mode:
     back = Item("No, go back", dialogue.back) if dialogue.can_go_back else None
     return confirming(dialogue.desk, rule, "Allow it anyway", partial(dialogue.allow, rule), back)
+
+
+def _question(dialogue: Dialogue, asked: Asked) -> Question:
+    """Going back finds the text as it was left."""
+    step = asked.step
+    usual = step.default if isinstance(step, Typed) and step.default else ""
+    given = dialogue.given(asked.key)
+    was = "".join(given.keys) if given and given.by != "default" else ""
+    resumed = asked.key in dialogue.withdrawn
+    hint = f"It was: {was}  {step.hint}" if was and not resumed else step.hint
+    prompt = Question(dialogue.desk, step.ask, partial(_typed, dialogue, asked), usual, hint)
+    prompt.free_text = dialogue.desk.session.actions[dialogue.request.verb].raw
+    prompt.editor.set(was if resumed else "")
+    return prompt
 
 
 def _typed(dialogue: Dialogue, asked: Asked, text: str) -> None:
@@ -115,8 +129,11 @@ def _context(dialogue: Dialogue, asked: Asked, width: int) -> list[Line]:
     if isinstance(asked.step, Thrown):
         taken: list[Met] = [m for m in changeable(asked.met) if m.step.quiet and isinstance(m.step, Choose)]
         if taken and (asked.outlook or not any(m.answer.dice for m in asked.met[-1:])):
-            text = DOT.join(f"{m.step.name} {answer_words(m).lower()}" for m in taken)
-            lines.append(fit([Span("Tab ", "key"), Span(text, "dim")], width))
+            line = [Span("Tab ", "key")]
+            for m in taken:
+                words = answer_words(m)
+                line += [Span(f"{m.step.name} ", "dim"), Span(words.lower() if words in _PLAIN else words), Span("  ")]
+            lines.append(fit(line, width))
     return lines
 
 

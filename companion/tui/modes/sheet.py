@@ -11,7 +11,7 @@ from companion.core.steps import Among, Answer, Choose, ChooseMany
 from companion.tui.dialogue import Dialogue
 from companion.tui.keymap import Hint
 from companion.tui.modes.mode import Cover, Mode
-from companion.tui.text import STEPS, Span, bullets, cut, row, stepped, window, wrap
+from companion.tui.text import STEPS, Line, Span, bullets, cells, cut, row, stepped, window, wrap
 
 _COLUMN = 10
 
@@ -40,7 +40,7 @@ class SheetPrompt(Mode):
     def take(self, key: str) -> None:
         here = self.counts[self.x][self.rows[self.y][0]] if self.rows else 0
         if key in ("left", "right"):
-            self.x = (self.x + (1 if key == "right" else -1)) % len(self.columns)
+            self.x = max(min(self.x + (1 if key == "right" else -1), len(self.columns) - 1), 0)
         elif key in STEPS:
             self.y = stepped(self.y, key, len(self.rows))
         elif key in ("space", "+", "-"):
@@ -90,15 +90,10 @@ class SheetPrompt(Mode):
         self.top = shown.start
         for y in shown:
             key, option = self.rows[y]
-            line = [
-                Span(
-                    cut(
-                        f"{option.label}  {option.barred or option.detail * (option.detail != option.label)}", names - 1
-                    )
-                    + " ",
-                    "dim" if option.barred else "",
-                )
-            ]
+            detail = option.detail if option.detail != option.label and not option.barred else ""
+            room = names - 1 - cells(label := f"{'! ' * bool(option.barred)}{option.label}  ")
+            text = label + detail if cells(detail) <= room else label.rstrip()
+            line = [Span(cut(text, names - 1) + " ", "dim" if option.barred else "")]
             for x, (step, counts) in enumerate(zip(self.columns, self.counts, strict=True)):
                 cell = f"[{(counts[key] if step.repeat else 'x') if counts[key] else ' '}]"
                 click = partial(self._touch, x, y)
@@ -109,6 +104,11 @@ class SheetPrompt(Mode):
             lines.append(row(line, width, y == self.y))
         title = self.desk.session.actions[self.dialogue.request.verb].title
         return Cover([Span(title, "title")], lines, f"{self.y + 1} of {len(self.rows)}" * (len(shown) < len(self.rows)))
+
+    def dock(self, width: int, height: int) -> list[Line]:
+        if not any(option.barred for _, option in self.rows):
+            return []
+        return [[Span(self.rows[self.y][1].barred, "bad")]]
 
     def own_hints(self) -> list[Hint]:
         return [

@@ -43,7 +43,9 @@ def _chips(chances: Mapping[str, Fraction], rest: Fraction | int, width: int, le
     listed, chips = {**chances, "others": Fraction(rest)} if rest else chances, []
     for label, chance in listed.items():
         drawn = f" {bar(float(chance), 8)}" if chance >= least_bar else ""
-        chips.append([Span(f"{label} ", "dim"), Span(percent(chance, 0)), Span(f"{drawn}  ", "bar")])
+        chips.append(
+            [Span(f"{label}{':' * label[-1:].isdigit()} ", "dim"), Span(percent(chance, 0)), Span(f"{drawn}  ", "bar")]
+        )
     return _flowed(chips, width)
 
 

@@ -31,8 +31,7 @@ def labelled(profile: Profile, stats: list[str]) -> Line:
     return line
 
 
-def weapon_line(weapon: Weapon, pad: int = 0, copies: int = 1) -> Line:
-    name = weapon.name + (f" \u00d7{copies}" if copies > 1 else "")
+def _weapon_line(weapon: Weapon, name: str, pad: int) -> Line:
     shown = [stat for stat, value in weapon.stats.items() if value != NONE]
     return [
         Span(cut(name, max(pad, cells(name))) + "  ", "heading"),
@@ -77,7 +76,8 @@ def card_lines(card: Card, width: int, shown: tuple[str, ...] = ()) -> list[Line
     if held := joined([Span(", ".join(traits)), Span(", ".join(counted_names([item.name for item in gear])), "dim")]):
         lines += wrap(held, width)
     weapons = [weapon for holder in (models or [card]) for weapon in holder.weapons]
-    copies, pad = Counter(w.name for w in weapons), min(max((cells(w.name) for w in weapons), default=0), width // 4)
-    for weapon in {weapon.name: weapon for weapon in weapons}.values():
-        lines += wrap(weapon_line(weapon, pad, copies[weapon.name]), width, 2)
+    names = counted_names([weapon.name for weapon in weapons])
+    pad = max((cells(name) for name in names if cells(name) <= width // 3), default=0)
+    for name, weapon in zip(names, {weapon.name: weapon for weapon in weapons}.values(), strict=True):
+        lines += wrap(_weapon_line(weapon, name, pad), width, 2)
     return lines

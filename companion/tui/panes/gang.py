@@ -10,7 +10,7 @@ from companion.core.state import Campaign, Gang, Id, Unit
 from companion.tui import keymap
 from companion.tui.desk import Desk
 from companion.tui.panes.card import card_lines, members, stat_span
-from companion.tui.text import Line, Span, box, cells, clipped, cut, fit, joined, paragraph, row, width_of, window
+from companion.tui.text import DOT, Line, Span, box, cells, clipped, cut, fit, joined, paragraph, row, width_of, window
 
 _LEAST_STATE = 13
 _SIZED_BY = 12
@@ -181,14 +181,14 @@ def _welcome(desk: Desk, width: int) -> list[Line]:
     return [*intro, *keymap.invitation(desk, names, width)]
 
 
-def _title(desk: Desk, gang: Gang, width: int) -> Line:
-    """The type gives way first, and then the last of the totals."""
-    name, facts = (
-        Span(cut(gang.name, min(cells(gang.name), width // 3)), "title"),
-        totals(desk.game, desk.campaign, gang),
-    )
-    titles = [[Span(gang.type), *facts], *(facts[:count] for count in range(len(facts), 0, -1))]
-    return next((title for parts in titles if width_of(title := joined([name, *parts])) <= width), [name])
+def _title(desk: Desk, gang: Gang, width: int) -> tuple[Line, list[str]]:
+    """The type gives way first, and then the last of the totals, which are given back for the lower border."""
+    name = Span(cut(gang.name, min(cells(gang.name), width // 3)), "title")
+    facts = totals(desk.game, desk.campaign, gang)
+    if width_of(title := joined([name, Span(gang.type), *facts])) <= width:
+        return title, []
+    count = next((n for n in range(len(facts), 0, -1) if width_of(joined([name, *facts[:n]])) <= width), 0)
+    return joined([name, *facts[:count]]), [fact.text for fact in facts[count:]]
 
 
 def paint(desk: Desk, width: int, height: int) -> list[Line]:
@@ -199,8 +199,9 @@ def paint(desk: Desk, width: int, height: int) -> list[Line]:
         invitation = keymap.invitation(desk, ("gang", "import-file", "battle", "roll", "menu"), width - 2)
         title, lines = [Span(game.title, "title")], [[], [Span(f"  No {game.gang_noun} yet.")], [], *invitation]
     else:
-        title = _title(desk, gang, width - 5)
-        lines, foot = _body(desk, gang, width - 2, height - 2)
-        if gang.allowed:
-            foot = f"{len(gang.allowed)} allowed anyway: {keymap.key_for(desk, 'ledger')}  {foot}".strip()
+        title, rest = _title(desk, gang, width - 5)
+        lines, place = _body(desk, gang, width - 2, height - 2)
+        allowed = f"{len(gang.allowed)} allowed anyway: {keymap.key_for(desk, 'ledger')}" * bool(gang.allowed)
+        feet = (DOT.join(filter(None, (*rest[:n], allowed, place))) for n in range(len(rest), -1, -1))
+        foot = next((text for text in feet if cells(text) <= width - 7), "")
     return box(title, lines, width, height, focused=desk.focus == "gang", foot=foot)

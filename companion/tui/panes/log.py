@@ -27,7 +27,10 @@ def _dice_line(entry: Entry, wordy: int) -> Line:
         summed = len(answer.faces) > _HANDFUL and "×" in answer.dice
         line += [Span(f"{before} ", "dim")] * bool(before and (wordy or not answer.faces))
         line += [Span(f"{answer.says} ")] if summed else faces_line(answer.faces)
-        line += [Span(f"{after} ", "dim")] * bool(after and (wordy > 1 or not answer.faces))
+        if wordy > 1:
+            line += [Span(f"{after} ", "dim")] * bool(after)
+        elif answer.by == "count":
+            line.append(Span(f"{answer.keys[0]}/{answer.dice.partition(' ')[0]} "))
         line.append(Span(" "))
     return line
 
