@@ -52,6 +52,17 @@ def companion(context: click.Context) -> None:
         launch(None)
 
 
+def _for_the_shell(name: str) -> str:
+    """Zsh and fish quote a completion themselves. Bash and PowerShell insert it as it is given."""
+    shell, word = os.environ.get("_COMPANION_COMPLETE"), os.environ.get("COMP_WORDS", "").rpartition("\n")[2]
+    if shell == "bash_complete" and not word.startswith(("'", '"')):
+        # Click's script takes off one backslash of the two.
+        return re.sub(r"[^\w.-]", r"\\\\\g<0>", name)
+    if shell == "powershell_complete" and re.search(r"[^\w.-]", name):
+        return "'" + re.sub("['\u2018\u2019]", r"\g<0>\g<0>", name) + "'"
+    return name
+
+
 def _campaigns(context: click.Context, parameter: click.Parameter, typed: str) -> list[Any]:
     """The names that start as typed, or else the shell's own completion of a path."""
     from click.shell_completion import CompletionItem
@@ -65,11 +76,7 @@ def _campaigns(context: click.Context, parameter: click.Parameter, typed: str) -
     names = [name for name in map(name_of, files) if fold(name).startswith(start)]
     if not names or typed.startswith(("./", "../", "/", "~")):
         return [CompletionItem(typed, type="file")]
-    in_quotes = os.environ.get("COMP_WORDS", "").rpartition("\n")[2].startswith(("'", '"'))
-    if os.environ.get("_COMPANION_COMPLETE") == "bash_complete" and not in_quotes:
-        # Bash inserts a name as it is given, and click's script takes off one backslash of the two.
-        return [re.sub(r"[^\w.-]", r"\\\\\g<0>", name) for name in names]
-    return names
+    return [_for_the_shell(name) for name in names]
 
 
 def games(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:

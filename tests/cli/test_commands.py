@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+from click.shell_completion import get_completion_class
 from click.testing import CliRunner
 
 from companion import __version__
@@ -146,6 +147,7 @@ def test_version():
         ("bash", ["show", "zoe"], r"plain,Zoë\\'s\\ war"),
         ("bash", ["show", '"Zo'], "plain,Zoë's war"),
         ("zsh", ["show", "zoe"], "plain\nZoë's war\n_"),
+        ("powershell", ["show", "zoe"], "plain\n'Zoë''s war'\n_"),
         ("bash", ["archive", "--restore", ""], "plain,Old"),
         ("bash", ["show", r"sump\ "], "file,sump"),
         ("bash", ["show", "./s"], "file,./s"),
@@ -153,6 +155,8 @@ def test_version():
     ],
 )
 def test_the_shell_completes_campaigns_and_files(sump, shell, words, offered):
+    if not get_completion_class(shell):
+        pytest.skip(f"This release of click has no completion for {shell}.")
     call("copy", sump, "Zoë's war")
     call("copy", sump, "Old")
     call("archive", "Old")
