@@ -9,7 +9,7 @@ from companion.core.actions import Action
 from companion.core.differences import differences
 from companion.core.entries import Gist
 from companion.core.errors import Impossible, Refusal
-from companion.core.events import evolve
+from companion.core.events import Added, evolve
 from companion.core.gap import Gap
 from companion.core.records import LOST, Entry
 from companion.core.ruleset import Ruleset
@@ -89,18 +89,17 @@ class Rework:
         return self.place == len(timeline.entries)
 
     def _step(self, gist: Entry | Gist, hand: Hand) -> None:
-        """The same events cannot widen the gap, so it is measured only after an entry that had to be run."""
-        reads = None if self.timeline.reran.get(gist.n) else gist.reads
-        touched = reads is None or gist.n in self.requests or self._gap.meets(reads) or not self._keep(gist)
-        before = self.campaign
-        if touched:
-            self.asking, changes = gist.n, len(self.changes)
-            self._follow(self.timeline.entries[self.place], hand)
+        reads, changes = None if self.timeline.reran.get(gist.n) else gist.reads, len(self.changes)
+        kept = reads is not None and gist.n not in self.requests and not self._gap.meets(reads) and self._keep(gist)
+        if not kept:
+            self.asking = gist.n
+            kept = self._follow(self.timeline.entries[self.place], gist, hand)
             if reads is not None and len(self.changes) == changes:
                 self._reran.append(gist.n)
         if not gist.status:
             self._old = evolve(self._old, gist.events)
-        if touched and (gist.events or self.campaign is not before):
+        # The same events cannot widen the gap, unless they begin a battle and so put others away.
+        if not kept or any(isinstance(event, Added) for event in gist.events):
             self._gap.measure(self._old, self.campaign)
 
     def _begin(self, hand: Hand) -> None:
@@ -125,21 +124,23 @@ class Rework:
         except (Asked, Refusal) as stopped:
             return stopped
 
-    def _follow(self, entry: Entry, hand: Hand) -> None:
+    def _follow(self, entry: Entry, gist: Entry | Gist, hand: Hand) -> bool:
+        """True if it keeps its events. Both states take the gist's own, which makes them quick to compare."""
         new = self._try(self.campaign, entry)
-        if entry.status == "aside" or entry.n in self.requests:
-            self._take(entry, hand, new)
-        elif isinstance(new, Result) and new.entry.events == entry.events:
-            self.campaign = new.campaign
-            if _words(new.entry) != _words(entry):
-                old = self._try(self._old, entry)
-                if not isinstance(old, Result) or _words(old.entry) != _words(new.entry):
-                    self._change(entry, new.entry)
-        elif not (_applies(self.campaign, entry) and _agree(new, self._try(self._old, entry)) and self._keep(entry)):
-            self._take(entry, hand, new)
+        if not entry.status and entry.n not in self.requests:
+            if isinstance(new, Result) and new.entry.events == entry.events:
+                if _words(new.entry) != _words(entry):
+                    old = self._try(self._old, entry)
+                    if not isinstance(old, Result) or _words(old.entry) != _words(new.entry):
+                        self._change(entry, new.entry)
+                return self._keep(gist)
+            if _applies(self.campaign, gist) and _agree(new, self._try(self._old, entry)):
+                return self._keep(gist)
+        self._take(entry, hand, new)
+        return False
 
     def _keep(self, entry: Entry | Gist) -> bool:
-        """The correction did not touch this entry, so it keeps its events if they still apply."""
+        """Take the recorded events, if they still apply."""
         if after := _applies(self.campaign, entry):
             self.campaign = after
         return after is not None

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.core.errors import Impossible
-from companion.core.state import Battle, Campaign, Effect, Fact, Gang, Gear, Holder, Id, Model, Todo, Unit
+from companion.core.state import GONE, Battle, Campaign, Effect, Fact, Gang, Gear, Holder, Id, Model, Todo, Unit
 
 Item = TypeVar("Item", Gear, Effect, Todo, Model)
 
@@ -45,7 +45,12 @@ def _with(table: dict[Id, Any], *holders: Holder) -> dict[Id, Any]:
 
 
 def _with_unit(campaign: Campaign, unit: Holder) -> Campaign:
-    return replace(campaign, units=_with(campaign.units, unit))
+    was, units = campaign.units.get(unit.id), _with(campaign.units, unit)
+    return replace(campaign, units=units) if was and was.fate == unit.fate else _with_units(campaign, units)
+
+
+def _with_units(campaign: Campaign, units: dict[Id, Unit]) -> Campaign:
+    return replace(campaign, units=units, present=tuple([id for id, unit in units.items() if unit.fate not in GONE]))
 
 
 def _merged(values: dict[str, Any], more: dict[str, Any]) -> dict[str, Any]:
@@ -101,7 +106,7 @@ class Removed(_Event, frozen=True, tag="removed"):
         unit = campaign.unit_of(self.figure)
         if unit.id != self.figure:
             return _with_unit(campaign, replace(unit, models=_without(unit.models, self.figure, "a model")))
-        return replace(campaign, units={id: u for id, u in campaign.units.items() if id != unit.id})
+        return _with_units(campaign, {id: u for id, u in campaign.units.items() if id != unit.id})
 
 
 class Edited(_HolderEvent, frozen=True, tag="edited"):

@@ -109,6 +109,11 @@ class _Battle(Battle, _Watched, frozen=True, kw_only=True):
 class _Campaign(Campaign, _Watched, frozen=True, kw_only=True):
     watch: _Watch
 
+    def __getattribute__(self, name: str) -> Any:
+        if name == "present":
+            _Watch(self.watch.read, "units").note(BITS["id"] | BITS["fate"])
+        return super().__getattribute__(name)
+
 
 def _watched(holder: Holder, watch: _Watch) -> Holder:
     if not isinstance(holder, Battle):

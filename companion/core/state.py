@@ -246,7 +246,10 @@ class Todo(Named, frozen=True, kw_only=True):
 
 
 class Campaign(Data, frozen=True, kw_only=True):
-    """`house` holds the text of each house rules file in force, by its name."""
+    """`house` holds the text of each house rules file in force, by its name.
+
+    `present` lists the units that are not gone, since an old campaign has far more that are.
+    """
 
     options: dict[str, str] = {}
     house: dict[str, str] = {}
@@ -254,10 +257,11 @@ class Campaign(Data, frozen=True, kw_only=True):
     units: dict[Id, Unit] = {}
     battles: dict[Id, Battle] = {}
     todos: tuple[Todo, ...] = ()
+    present: tuple[Id, ...] = ()
 
     def roster(self, gang: Id) -> list[Unit]:
         """The gang's living units."""
-        return [u for u in self.units.values() if u.gang == gang and u.fate not in GONE and u.alive]
+        return [u for u in map(self.units.__getitem__, self.present) if u.gang == gang and u.alive]
 
     def last_battle(self, gang: Id) -> Battle | None:
         """The battle that the gang is fighting, or else the one it fought last."""

@@ -96,7 +96,9 @@ def stand_in(play: Play, stats: dict[str, str], name: str = "the target") -> Car
     battle, unit = play.campaign.open_battle(play.gang.id), Unit(id=TYPED, gang=TYPED, name=name, stats=stats)
     gangs = {TYPED: Gang(id=TYPED, name="", battle=battle.id if battle else "")}
     battles = {battle.id: replace(battle, crew=(TYPED,))} if battle else {}
-    return Card(play.game, replace(play.campaign, units={TYPED: unit}, gangs=gangs, battles=battles), unit)
+    return Card(
+        play.game, replace(play.campaign, units={TYPED: unit}, gangs=gangs, battles=battles, present=(TYPED,)), unit
+    )
 
 
 def tracked(target: Card) -> bool:

@@ -19,8 +19,8 @@ def expire(play: Play, battle: Battle, ended: Callable[[Span, Id], bool]) -> Non
     """End each effect whose span is over. `ended` is given its span, and the gang that it counts turns by."""
     campaign, lost = play.campaign, []
     held: list[tuple[Holder, Id]] = [(campaign.battles[battle.id], ""), *((campaign.gangs[g], g) for g in battle.gangs)]
-    for unit in campaign.units.values():
-        if (not unit.fate or unit.id in battle.crew) and unit.gang in battle.gangs:
+    for unit in filter(None, map(campaign.units.get, dict.fromkeys((*campaign.present, *battle.crew)))):
+        if unit.gang in battle.gangs and (not unit.fate or unit.id in battle.crew):
             held.append((unit, unit.gang))
             if unit.models:
                 held += [(model, unit.gang) for model in unit.models if model.effects]

@@ -39,7 +39,7 @@ def said(played, n):
 
 def test_every_field_of_the_state_has_a_bit():
     fields = {name for kind in (Campaign, Gang, Unit, Battle) for name in kind.__struct_fields__}
-    assert fields - set(TABLES) <= set(BITS)
+    assert fields - {*TABLES, "present"} <= set(BITS)
 
 
 @pytest.mark.parametrize("line", ["fix 1 name=Soot", "strike 4", "insert 5 set Grub xp=3", "insert 5 set Nix name=Zed"])
@@ -58,6 +58,7 @@ def test_an_entry_that_read_none_of_it_is_not_run(table, line):
         (lambda c: c.units[GRUB].name, "fix 3 name=Zed", "Zed"),
         (lambda c: len(c.units), "strike 4", "2"),
         (lambda c: len(c.units), "insert 5 recruit Pim type=ganger", "4"),
+        (lambda c: len(c.present), "insert 5 set Nix status=dead", "2"),
         (lambda c: NIX in c.units, "strike 4", "False"),
         (lambda c: len(c.gangs), "insert 5 gang Soot type=helot", "2"),
         (lambda c: sum(u.count("xp") for u in c.units.values()), "insert 5 set Nix xp=3", "3"),

@@ -26,5 +26,6 @@ def test_a_captive_is_not_mistaken_for_a_fighter_with_the_same_id(table, desk, s
     )
     export(played.session, "3.gang", path := desk.folder / f"out{suffix}")
     desk.take(other, f"in{suffix}", path.read_bytes())
-    other.do("dispose Pell gang=Ash")
-    assert other.unit("Bolt")["status"] == "ready"
+    purse = other.gang("Iron")["counters"]
+    other.do("release Pell ransom=30 gang=Ash")
+    assert other.gang("Iron")["counters"] == purse
