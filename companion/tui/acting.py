@@ -68,7 +68,9 @@ def begin(
 
     def finish(result: Result) -> None:
         if desk.session.actions[request.verb].preview:
-            return desk.push(Reader(desk, result.entry.title, partial(_preview, result), accept=partial(save, result)))
+            return desk.push(
+                Reader(desk, f"Preview: {result.entry.title}", partial(_preview, result), accept=partial(save, result))
+            )
         save(result)
 
     dialogue = Dialogue(desk, request, seen, desk.session.timeline.next_n, finish, "all" if thorough else "most")

@@ -97,9 +97,9 @@ class Desk:
             self.refuse(told)
         self.keep_place()
 
-    def keep_place(self) -> None:
+    def keep_place(self, *, afresh: bool = False) -> None:
         place = str(self.session.log.path.absolute()), self.gang_id
-        if self.remembered and place != (self.settings.campaign, self.settings.gang):
+        if self.remembered and (afresh or place != (self.settings.campaign, self.settings.gang)):
             self.settings.campaign, self.settings.gang = place
             if self._settings_readable:
                 self.save_settings()

@@ -65,11 +65,14 @@ def _hints(desk: Desk, hints: list[keymap.Hint], width: int) -> tuple[Line, list
     return fit(line, width), hints[count:-1]
 
 
-def _footer(desk: Desk, width: int) -> tuple[Line, Line]:
-    """The footer, and a second line of hints for the message line to show while it is idle."""
-    footer, left = _hints(desk, desk.modes[-1].hints() if desk.modes else keymap.hints(desk), width)
-    more = _hints(desk, left, width)[0]
-    return styled(footer, "band"), [span._replace(role=span.role or "dim") for span in more]
+def _footer(desk: Desk, width: int) -> Line:
+    return styled(_hints(desk, desk.modes[-1].hints() if desk.modes else keymap.hints(desk), width)[0], "band")
+
+
+def _more_hints(desk: Desk, width: int) -> Line:
+    """What the footer has no room for, which the message line shows while it is idle."""
+    left = _hints(desk, keymap.hints(desk), width)[1]
+    return [span._replace(role=span.role or "dim") for span in _hints(desk, left, width)[0]]
 
 
 def _pane(desk: Desk, pane: Pane, width: int, height: int) -> list[Line]:
@@ -91,9 +94,8 @@ def paint(desk: Desk, width: int, height: int) -> Frame:
     dock = next(filter(None, (mode.dock(width - 2, height // 2 - 2) for mode in reversed(desk.modes))), [])
     message = clipped(wrap(desk.message, width - 2, 2), 2 if dock else 4, width - 2, "") if desk.message else []
     below = [fit([Span(" "), *line], width) for line in (*message, *dock)][: height - 8]
-    footer, more = _footer(desk, width)
     if not desk.modes and not below:
-        below = [more]
+        below = [_more_hints(desk, width)]
     room, corner = height - 2 - len(below), None
     if cover := next(filter(None, (mode.cover(width - 2, room - 2) for mode in reversed(desk.modes))), None):
         body = box(cover.title, cover.lines, width, room, focused=True, foot=cover.foot)
@@ -110,4 +112,4 @@ def paint(desk: Desk, width: int, height: int) -> Frame:
         )
     if desk.modes and not cover:
         body = [[Span(span.text, span.role) for span in line] for line in body]
-    return Frame([_heading(desk, width), *body, *below, footer], corner)
+    return Frame([_heading(desk, width), *body, *below, _footer(desk, width)], corner)

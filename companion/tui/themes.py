@@ -4,7 +4,7 @@ from functools import cache
 
 from rich.style import Style
 
-# Weight and decoration are the same in every theme, and are all that is left under NO_COLOR.
+# Weight and decoration are the same in every theme, and carry the meaning under NO_COLOR.
 _FORMS = {
     "title": "bold", "key": "bold", "now": "bold", "bad": "", "error": "bold", "selected": "bold",
     "die": "reverse bold", "cursor": "reverse", "struck": "strike", "heading": "bold", "focus": "bold",

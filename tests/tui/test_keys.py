@@ -290,3 +290,10 @@ async def test_dice_that_must_be_rolled_again_leave_the_box(table):
         assert "rolled again" in player.screen
         await player.press("5", "enter")
         assert [roll.faces for roll in player.last.rolls] == [(2,), (5,)]
+
+
+async def test_the_next_start_opens_the_campaign_and_not_its_copy(battle):
+    async with playing(battle.path) as player:
+        await player.press("C", "tab", "copy", "enter", "Spare", "enter")
+    async with playing() as player:
+        assert player.desk.session.name == battle.session.name

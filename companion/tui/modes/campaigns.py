@@ -12,7 +12,8 @@ from companion.tui.desk import Desk
 from companion.tui.modes.files import FilePicker
 from companion.tui.modes.mode import Question
 from companion.tui.modes.new_campaign import choose_game, new_campaign
-from companion.tui.modes.picker import Item, Picker, confirming
+from companion.tui.modes.picker import Item, Picker
+from companion.tui.modes.yes_or_no import confirming
 
 
 def _open(desk: Desk, path: Path) -> None:
@@ -69,6 +70,8 @@ def _manage(desk: Desk, path: Path) -> None:
 
     def copy(text: str) -> None:
         desk.tell(f"Copied to {name_of(shelf.copy(path, text))}.")
+        # The copy is now the newest file, which the next start would take for the one last played.
+        desk.keep_place(afresh=True)
 
     def archive() -> None:
         shelf.archive(path)

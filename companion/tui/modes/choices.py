@@ -9,7 +9,8 @@ from companion.core.run import Asked
 from companion.core.steps import OTHER, UNLISTED, YES_NO, Among, Answer, Choose, ChooseMany, Draw, Option
 from companion.tui.dialogue import Dialogue
 from companion.tui.keymap import Hint
-from companion.tui.modes.picker import Item, Picker, YesOrNo
+from companion.tui.modes.picker import Item, Picker
+from companion.tui.modes.yes_or_no import YesOrNo
 from companion.tui.pages.rules import page_text
 from companion.tui.panes.card import card_lines, counted_names
 from companion.tui.panes.gang import totals

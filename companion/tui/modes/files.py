@@ -10,7 +10,8 @@ from companion.tui import acting
 from companion.tui.desk import Desk
 from companion.tui.keymap import Hint
 from companion.tui.modes.mode import Question
-from companion.tui.modes.picker import Item, Picker, confirming
+from companion.tui.modes.picker import Item, Picker
+from companion.tui.modes.yes_or_no import confirming
 
 _MOST_FILES = 500
 

@@ -16,7 +16,7 @@ _MOST = 200
 
 
 class Lookup(Picker):
-    placeholder, more = "type a rule", "Enter"
+    placeholder = "type a rule"
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, "Rules", [], preview=self._preview)
@@ -46,6 +46,10 @@ class Lookup(Picker):
     @property
     def found(self) -> Page | None:
         return self._pages[min(self.cursor, len(self._pages) - 1)] if self.shown else None
+
+    @property
+    def rule_key(self) -> str:
+        return "enter"
 
     def frees(self, key: str) -> bool:
         return False

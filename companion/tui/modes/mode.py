@@ -52,6 +52,10 @@ class Mode:
         """Whether `/` or `?` opens the lookup, and is not something being typed."""
         return not self.editor.text
 
+    @property
+    def rule_key(self) -> str:
+        return "?" if self.frees("?") else "f1"
+
     def page(self) -> str:
         """The title of the rule that bears on what is being asked."""
         return self.rule
@@ -73,7 +77,7 @@ class Mode:
 
     def hints(self) -> list[Hint]:
         extra = [(key, word) for key, (word, _) in self.extra.items() if word]
-        return [*self.own_hints(), *extra, *([("?", "rule")] if self.page() else []), ("escape", "cancel")]
+        return [*self.own_hints(), *extra, *([(self.rule_key, "rule")] if self.page() else []), ("escape", "cancel")]
 
 
 class Question(Mode):

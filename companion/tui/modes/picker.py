@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from companion.core.names import narrow
+from companion.tui import keymap
 from companion.tui.desk import Desk
 from companion.tui.keymap import Hint
 from companion.tui.modes.mode import Cover, Mode
@@ -27,7 +28,7 @@ from companion.tui.text import (
 )
 
 _DIGITS = "123456789"
-_LEAST_PREVIEW = 34
+_LEAST_LIST, _LEAST_PREVIEW = 32, 34
 
 
 class Item(NamedTuple):
@@ -49,12 +50,12 @@ class Item(NamedTuple):
 
 
 class Picker(Mode):
-    """Letters narrow every list but a yes or no. With a `preview`, the list covers the panes.
+    """Letters narrow the list. With a `preview`, the list covers the panes.
 
     In a `numbered` one, a digit takes one of the first nine rows at once, until something is typed.
     """
 
-    placeholder, more = "type to narrow", "?"
+    placeholder = "type to narrow"
 
     def __init__(
         self,
@@ -197,7 +198,7 @@ class Picker(Mode):
         """Enough for every row, if that leaves room for the preview."""
         items = [item for item in self.items if not item.hidden]
         wanted = 5 + max((cells(i.label) for i in items), default=0) + max((cells(i.detail) for i in items), default=0)
-        return max(min(wanted, width - _LEAST_PREVIEW - 2, width * 11 // 20), width * 2 // 5)
+        return max(min(wanted, width - _LEAST_PREVIEW - 2, width * 11 // 20), width * 2 // 5, _LEAST_LIST)
 
     def cover(self, width: int, height: int) -> Cover | None:
         if not self.preview:
@@ -208,7 +209,7 @@ class Picker(Mode):
         if item and not _says_all(rows, item):
             side = [*wrap([Span(f"{item.label}  ", "heading"), Span(item.detail, "dim")], right, 2), *side]
         foot = f"{self.hint}  {foot}".strip() if self._hint_fits(width) else foot
-        side = clipped(side, height, right, self.more if self.page() else "")
+        side = clipped(side, height, right, keymap.shown(self.rule_key) if self.page() else "")
         listed = [[Span(" "), *self._typing(left - 3)], *rows, *[Line()] * height][:height]
         return Cover([Span(self.ask, "title")], beside(listed, side, left, Span("\u2502 ", "border")), foot)
 
@@ -225,28 +226,3 @@ def _leading(detail: str, width: int) -> str:
 def _says_all(rows: list[Line], item: Item) -> bool:
     text = "".join(span.text for line in rows for span in line if "selected" in span.role)
     return bool(item.line) or (item.label in text and item.detail in text)
-
-
-class YesOrNo(Picker):
-    """`y` and `n` answer at once."""
-
-    def take(self, key: str) -> None:
-        if key in STEPS or key == "enter":
-            super().take(key)
-        elif item := next((item for item in self.items if item.key == key.lower()), None):
-            self.pick(item)
-
-    def paste(self, text: str) -> None:
-        pass
-
-    def dock(self, width: int, height: int) -> list[Line]:
-        hint = paragraph(self.hint, width, "dim") if self.hint else []
-        return [*self.above(width), *paragraph(self.ask, width, "title"), *self.rows(width, 4), *hint]
-
-
-def confirming(desk: Desk, warning: str, yes: str, do: Callable[[], object], no: Item | None = None) -> YesOrNo:
-    """No comes first, so that a stray Enter is safe."""
-    refusing = (no or Item("No", lambda: None))._replace(key="n")
-    prompt = YesOrNo(desk, f"{yes}?", [refusing, Item("Yes", do, key="y")])
-    prompt.above = lambda width: paragraph(warning, width, "now")
-    return prompt

@@ -16,8 +16,9 @@ from companion.tui.keymap import Hint
 from companion.tui.modes.choices import ManyPrompt, choice_prompt
 from companion.tui.modes.dice_prompt import DicePrompt
 from companion.tui.modes.mode import Mode, Question
-from companion.tui.modes.picker import Item, Picker, confirming
+from companion.tui.modes.picker import Item, Picker
 from companion.tui.modes.sheet import SheetPrompt
+from companion.tui.modes.yes_or_no import confirming
 from companion.tui.text import Line, Span, fit, paragraph
 
 _PLAIN = ("Yes", "No", "None")

@@ -40,7 +40,7 @@ class Reader(Mode):
         )
 
     def hints(self) -> list[Hint]:
-        ending = (
-            [("enter", "accept"), ("escape", "cancel, and change nothing")] if self.accept else [("escape", "close")]
-        )
-        return [("down", "scroll"), ("pagedown", "page"), ("/", "rules"), *ending]
+        moving = [("down", "scroll"), ("pagedown", "page")] * (len(self._written[1]) > self._height)
+        if self.accept:
+            return [("enter", "accept"), *moving, ("/", "rules"), ("escape", "cancel, and change nothing")]
+        return [*moving, ("/", "rules"), ("escape", "close")]

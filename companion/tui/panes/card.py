@@ -61,7 +61,7 @@ def headline(card: Card) -> Line:
     parts = [Span(card.campaign.name_of(figure), "title"), Span(kind)]
     parts.append(Span(f"{value} {game.money or 'points'}" if value else ""))
     parts += [Span(f"{c.title}\u00a0{unit.count(c.key)}") for c in game.unit_counters]
-    return joined([*parts, Span(", ".join(state_words(card)), "now")])
+    return joined([*parts, Span(", ".join(word.replace(" ", "\u00a0") for word in state_words(card)), "now")])
 
 
 def card_lines(card: Card, width: int, shown: tuple[str, ...] = ()) -> list[Line]:
