@@ -1,5 +1,7 @@
 """What the everyday tasks cost in keys, and that each does what it should."""
 
+import os
+
 import pytest
 
 from companion.store import settings
@@ -297,3 +299,13 @@ async def test_the_next_start_opens_the_campaign_and_not_its_copy(battle):
         await player.press("C", "tab", "copy", "enter", "Spare", "enter")
     async with playing() as player:
         assert player.desk.session.name == battle.session.name
+
+
+@pytest.mark.skipif(os.sep != "/", reason="Only Unix terminals escape a dropped path.")
+async def test_a_dropped_file_is_found_despite_escapes_and_accents(battle, tmp_path):
+    (tmp_path / "Zoe\u0308 (1).csv").write_text("Name,Type,Gang type\nKit,ganger,Escher\n")
+    async with playing(battle.path) as player:
+        await player.press("O")
+        player.desk.modes[-1].paste(f"{tmp_path}/Zo\u00eb\\ \\(1\\).csv ")
+        await player.press("enter", "enter")
+        assert player.unit("Kit")

@@ -1,6 +1,8 @@
 """Picking files: rosters and house rules in, and sheets out."""
 
 import os
+import re
+import unicodedata
 from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
@@ -19,7 +21,12 @@ _MOST_FILES = 500
 def typed_path(text: str) -> Path:
     """A path as it is typed, pasted or dropped on the terminal."""
     text = text.strip().strip("\"'")
-    return Path(os.path.expanduser(text.replace("\\ ", " ") if os.sep == "/" else text))
+    return Path(os.path.expanduser(re.sub(r"\\(.)", r"\1", text) if os.sep == "/" else text))
+
+
+def _plain(name: str) -> str:
+    """macOS stores an accent apart from its letter."""
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 class FilePicker(Picker):
@@ -39,12 +46,11 @@ class FilePicker(Picker):
         folder, start = (path, "") if not text or text.endswith(("/", os.sep)) else (path.parent, path.name)
         try:
             found = [
-                p
-                for p in sorted(folder.iterdir())
-                if start.casefold() in p.name.casefold() and (start or p.name[0] != ".")
+                p for p in sorted(folder.iterdir()) if _plain(start) in _plain(p.name) and (start or p.name[0] != ".")
             ]
-            files = [p for p in found if p.is_file() and (p.suffix.lower() in self.suffixes or p.name == start)]
-            folders = [p for p in found if p.is_dir()] + [folder.absolute().parent] * (not start)
+            # Unlike Path's, these tests do not raise for a protected entry.
+            files = [p for p in found if os.path.isfile(p) and (p.suffix.lower() in self.suffixes or p.name == start)]
+            folders = [p for p in found if os.path.isdir(p)] + [folder.absolute().parent] * (not start)
         except (OSError, ValueError):
             return []
         items = [Item(p.name, partial(self.choose, p)) for p in sorted(files, key=lambda p: p.name != start)]
