@@ -1,13 +1,13 @@
 """Finding pages as the player types: titles and aliases loosely, and bodies by their words."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from companion.core.names import LONGEST_NAME, fold, stem
 from companion.reference.pages import Page
 
 _ENOUGH = 5
-_NEAR = 0.72
+_NEAR = 72
 _MOST_NEAR = 40
 
 
@@ -17,24 +17,6 @@ def _body(page: Page) -> str:
 
 def _has_all(text: str, parts: Iterable[str]) -> bool:
     return all(part in text for part in parts)
-
-
-def likenesses(typed: str, texts: Iterable[str]) -> Iterator[tuple[str, float]]:
-    """Each text that is near what was typed, with the share of their letters that the two have in the same order.
-
-    This is rapidfuzz's `ratio`, by Hyyrö's bit-parallel method. Loading that library for it would cost 4 MiB.
-    """
-    places = {letter: sum(1 << at for at, other in enumerate(typed) if other == letter) for letter in typed}
-    letters = dict.fromkeys(map(ord, typed))
-    for text in texts:
-        half = (len(typed) + len(text)) / 2
-        if len(typed) >= _NEAR * half and len(text) - len(text.translate(letters)) >= _NEAR * half:
-            unmatched = -1
-            for letter in text:
-                found = unmatched & places.get(letter, 0)
-                unmatched = (unmatched + found) | (unmatched - found)
-            if (share := (~unmatched).bit_count() / half) >= _NEAR:
-                yield text, share
 
 
 class Index:
@@ -96,6 +78,8 @@ class Index:
         """From 4 to 5, for a name, or a stretch of one, that is nearly what was typed."""
         if len(typed) < 4:
             return {}
+        from rapidfuzz import fuzz, process
+
         size, scores = len(typed.split()), dict[int, float]()
         stretches: list[tuple[str, int, float]] = []
         for name, place, _ in self._names:
@@ -105,10 +89,10 @@ class Index:
                 stretches += [(" ".join(words[i : i + size]), place, 0.1) for i in range(len(words) - size + 1)]
             if len(name) > len(typed) + 3:
                 stretches.append((name[1 : len(typed) + 1], place, 0.15))
-        near = dict(likenesses(typed, {text for text, _, _ in stretches}))
-        nearest = sorted((stretch for stretch in stretches if stretch[0] in near), key=lambda found: -near[found[0]])
-        for text, place, cost in nearest[:_MOST_NEAR]:
-            scores[place] = min(scores.get(place, 9), 5 - near[text] + cost)
+        texts = [text for text, _, _ in stretches]
+        for _, ratio, at in process.extract(typed, texts, scorer=fuzz.ratio, score_cutoff=_NEAR, limit=_MOST_NEAR):
+            _, place, cost = stretches[at]
+            scores[place] = min(scores.get(place, 9), 5 - ratio / 100 + cost)
         return scores
 
     def _by_body(self, typed: str) -> dict[int, float]:
