@@ -11,6 +11,7 @@ from companion.core.entries import Gist
 from companion.core.errors import Impossible, Refusal
 from companion.core.events import Added, evolve
 from companion.core.gap import Gap
+from companion.core.reads import Fields
 from companion.core.records import LOST, Entry
 from companion.core.ruleset import Ruleset
 from companion.core.run import REPLAY, Asked, Hand, Request, Result, run
@@ -42,7 +43,7 @@ class Rework:
         self._old = self.campaign
         self._gap = Gap(self.campaign)
         self._reran: list[int] = []
-        self._begun = False
+        self._begun = self._widened = False
 
     def _refuse_unless_open(self) -> None:
         target, n = self.target, self.target.n
@@ -74,10 +75,10 @@ class Rework:
         if not self._begun:
             self._begin(first or hand)
             self._begun = True
-            self._gap.measure(self._old, self.campaign)
-        timeline, gap = self.timeline, self._gap
+            self._measure()
+        timeline = self.timeline
         for gist in timeline.entries.gists(self.place, self.place + most):
-            if not gap.fields and len(self.requests) <= 1:
+            if not (self._gap.fields or self._widened) and len(self.requests) <= 1:
                 # The state is again what it was, so no later entry can differ.
                 self.campaign, self.place = timeline.campaign, len(timeline.entries)
                 break
@@ -85,12 +86,22 @@ class Rework:
                 self._step(gist, hand)
             self.place += 1
             if self.place % CHECKPOINT == 0:
-                gap.measure(self._old, self.campaign)
+                self._measure()
         return self.place == len(timeline.entries)
+
+    def _measure(self) -> None:
+        self._gap.measure(self._old, self.campaign)
+        self._widened = False
+
+    def _touches(self, reads: Fields) -> bool:
+        """Running an entry is always safe, so the gap is measured afresh only before passing one over."""
+        if self._widened and not self._gap.meets(reads):
+            self._measure()
+        return self._gap.meets(reads)
 
     def _step(self, gist: Entry | Gist, hand: Hand) -> None:
         reads, changes = None if self.timeline.reran.get(gist.n) else gist.reads, len(self.changes)
-        kept = reads is not None and gist.n not in self.requests and not self._gap.meets(reads) and self._keep(gist)
+        kept = reads is not None and gist.n not in self.requests and not self._touches(reads) and self._keep(gist)
         if not kept:
             self.asking = gist.n
             kept = self._follow(self.timeline.entries[self.place], gist, hand)
@@ -99,8 +110,8 @@ class Rework:
         if not gist.status:
             self._old = evolve(self._old, gist.events)
         # The same events cannot widen the gap, unless they begin a battle and so put others away.
-        if not kept or any(isinstance(event, Added) for event in gist.events):
-            self._gap.measure(self._old, self.campaign)
+        if not kept or Added in map(type, gist.events):
+            self._widened = True
 
     def _begin(self, hand: Hand) -> None:
         if self.kind == "strike":

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import cycle
 from pathlib import Path
 from random import randrange
 from statistics import median
@@ -22,6 +23,7 @@ from tests.benchmarks.terminal import Terminal
 COMPANION = str(Path(sys.executable).with_name("companion"))
 FLOOR = [sys.executable, str(Path(__file__).with_name("floor.py"))]
 DOWN, UP, HOME, DELETE = "\x1b[B", "\x1b[A", "\x1b[H", "\x1b[3~"
+ONE_FIGHTER = {"necromunda": "weapon=unarmed", "mordheim": "", "dark-streets": "models=1", "40k": "models=1"}
 # The targets for the smaller campaign and the larger. A float is a multiple of the floor.
 TARGETS = {
     "First frame": (1.7, 4.0),
@@ -32,9 +34,11 @@ TARGETS = {
     "Redo, p95": (33, 33),
     "Lookup, p95": (33, 33),
     "Attack and its odds, p95": (33, 33),
+    "Odds of twenty attacks, slowest": (33, 33),
     "Post-battle pass, p95": (33, 33),
     "Correct entry 1, to its preview": (300, 3000),
     "Undo that correction": (300, 3000),
+    "Strike entry 1, beyond `do`": (300, 3000),
     "`do`": (1.0, 3.0),
     "`show`": (1.0, 3.0),
     "`lookup`": (0.7, 0.7),
@@ -63,13 +67,13 @@ class Bench:
         with self.terminal(FLOOR, "READY-MARK") as floor:
             self.floors.append((floor.first_frame, floor.memory))
 
+    def once(self, *arguments):
+        start = time.perf_counter()
+        subprocess.run([COMPANION, *arguments], env=self.env, cwd=self.folder, check=True, capture_output=True)
+        return (time.perf_counter() - start) * 1000
+
     def command(self, *arguments):
-        times = []
-        for _ in range(self.runs):
-            start = time.perf_counter()
-            subprocess.run([COMPANION, *arguments], env=self.env, cwd=self.folder, check=True, capture_output=True)
-            times.append((time.perf_counter() - start) * 1000)
-        return median(times)
+        return median(self.once(*arguments) for _ in range(self.runs))
 
     def starting(self, log):
         """The floor is started between the app's runs, so that both meet the same machine."""
@@ -94,6 +98,7 @@ class Bench:
                 app.escape()
             found["Lookup, p95"] = p95(lookups)
             found["Attack and its odds, p95"] = p95(self.attacks(app))
+            found["Odds of twenty attacks, slowest"] = max(filter(None, self.twenties(app, log)))
             found["Post-battle pass, p95"] = p95(self.aftermath(app))
             found["Memory after all of that"] = app.memory
         return found
@@ -116,20 +121,47 @@ class Bench:
             taken = app.press(key)
             yield taken if key != "\x1b" else None
 
+    def twenties(self, app, log):
+        """Each unit on the table makes twenty attacks on an enemy. Those that the rules refuse are left out."""
+        session = Session(log)
+        campaign, battle = session.campaign, session.campaign.open_battle(session.first_gang)
+        ours, theirs = ([*filter(battle.standing, campaign.roster(gang))] for gang in battle.gangs[:2])
+        for unit, foe in zip(ours, cycle([unit.name for unit in theirs] or ["typed"])):
+            app.press(f':odds attack "{unit.name}" target="{foe}" attacks=20 {ONE_FIGHTER[session.game.id]}')
+            taken = app.press("\r")
+            yield taken if "%" in app.text else None
+            app.escape()
+            app.escape()
+
     def correcting(self, log):
-        """Entry 1 founds the first gang. A new name for it has every later entry run again."""
+        """Entry 1 founds the first gang. With a new name for it, the state never returns to what it was."""
         with self.terminal([COMPANION, "open", self.fresh(log)], "Dice log") as app:
             app.settle(2)
-            app.press(f":insert {max(len(Session(log).timeline.entries) - 400, 2)} set-gang name=Renamed")
-            found = {"Correct 400 entries back, to its preview": app.press("\r", "would change")}
-            app.escape()
-            app.press(":fix 1 name=Renamed")
-            found["Correct entry 1, to its preview"] = app.press("\r", "would change")
+
+            def previewed(line):
+                times = []
+                for _ in range(3):
+                    app.escape()
+                    app.press(f":{line}")
+                    times.append(app.press("\r", "would change"))
+                return median(times)
+
+            found = {"Correct entry 1, to its preview": previewed("fix 1 name=Renamed")}
             app.press("\r", "takes it all back|corrected")
             app.settle(0.5)
-            return found | {"Undo that correction": app.press("u", "Undid")}
+            found["Undo that correction"] = app.press("u", "Undid")
+            back = max(len(Session(log).timeline.entries) - 400, 2)
+            return found | {"Correct 400 entries back": previewed(f"insert {back} set-gang name=Renamed")}
 
-    def commands(self, log, game):
+    def striking(self, log):
+        """Without its founding, most of a campaign is set aside. `do` rolls the dice that are newly needed."""
+        times = []
+        for _ in range(self.runs):
+            played = self.fresh(log)
+            times.append(self.once("do", played, "strike 1 confirm=yes") - self.once("do", self.fresh(log), "note x"))
+        return {"Strike entry 1, beyond `do`": median(times)}
+
+    def commands(self, log):
         played, sheet = self.fresh(log), str(self.folder / "gang.json")
         return {
             "`do`": self.command("do", played, "next"),
@@ -180,9 +212,8 @@ def main():
             results, floors = {}, {}
             for game in options.games:
                 log, bench.floors = logs[game][size], []
-                results[game] = (
-                    bench.starting(log) | bench.playing(log) | bench.correcting(log) | bench.commands(log, game)
-                )
+                results[game] = bench.starting(log) | bench.playing(log) | bench.correcting(log)
+                results[game] |= bench.striking(log) | bench.commands(log)
                 results[game]["Entries"] = len(Session(log).timeline.entries)
                 floors[game] = [median(column) for column in zip(*bench.floors, strict=True)]
             report(size, size > 5000, results, floors)
