@@ -1,6 +1,6 @@
 """The draft of one entry, on which a procedure works."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -162,6 +162,11 @@ class Play:
         who, id = subject.id if subject else "", self.new_id(f"do {verb}")
         self.emit(Owed(Todo(name=name, id=id, gang=self.gang.id, verb=verb, subject=who, **fields)))
 
+    def owe_once(self, name: str, verb: str, subject: Holder | None = None, rule: str = "", **fields: Any) -> None:
+        """As `owe`, unless the list already has such a to-do."""
+        if not self.owed(verb, subject):
+            self.owe(name, verb, subject, rule, **fields)
+
     def owed(self, verb: str, subject: Holder | None = None) -> list[Todo]:
         """The gang's to-dos for a verb, about this subject if one is given."""
         todos = [todo for todo in self.campaign.todos if todo.verb == verb and todo.gang == self.gang_id]
@@ -174,9 +179,14 @@ class Play:
             return todo
         return None
 
+    def settle_all(self, todos: Iterable[Todo]) -> None:
+        self.emit(*[Settled(todo.id) for todo in todos])
+
+    def lapse(self, figure: Figure) -> None:
+        """Cross off all that is still to do about a figure, or about any model of it."""
+        self.settle_all(t for t in self.campaign.todos if figure.id in (t.subject, t.subject.partition("/")[0]))
+
     def remove(self, figure: Figure, fate: str = "dead") -> None:
         """A figure dies or leaves, and what was still to do about it lapses."""
         self.edit(figure, fate=fate)
-        self.emit(
-            *[Settled(t.id) for t in self.campaign.todos if figure.id in (t.subject, t.subject.partition("/")[0])]
-        )
+        self.lapse(figure)

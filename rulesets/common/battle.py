@@ -6,13 +6,13 @@ from typing import Any
 
 from companion.core.actions import Action, after_battle, in_battle, on_unit, unit_detail
 from companion.core.errors import Impossible, Refusal
-from companion.core.events import Added, Fielded, Settled
+from companion.core.events import Added, Fielded
 from companion.core.names import listed
 from companion.core.play import Play
 from companion.core.state import Battle, Campaign, Gang, Id, Unit, tally_key
 from companion.core.steps import MOST, Choose, ChooseMany, Option, Procedure, draw, maybe, number
 from rulesets.common.clock import expire
-from rulesets.common.figures import by_id, crew
+from rulesets.common.figures import by_id, crew, with_models
 from rulesets.common.muster import add_gang
 from rulesets.common.skirmish import Skirmish, is_new, rules
 
@@ -75,7 +75,7 @@ def _clear_the_table(play: Play) -> None:
     todos = [todo for todo in play.campaign.todos if todo.gang == gang.id and todo.kind != "waits"]
     owed = [todo.name for todo in todos if todo.kind == "owed"]
     play.require(not owed, f"Still owed from the last battle: {listed(owed, 'and')}.")
-    play.emit(*[Settled(todo.id) for todo in todos])
+    play.settle_all(todos)
     for problem in game.problems(play.campaign, gang) if is_new(gang) else ():
         play.require(False, problem)
 
@@ -110,7 +110,7 @@ def begin(play: Play, gangs: Sequence[Gang], fielded: Sequence[Unit], *, over: b
     absent = [
         h.id
         for unit in units
-        for h in (unit, *unit.models)
+        for h in with_models(unit)
         if h.count("misses") and (h is not unit or unit not in fielded)
     ]
     play.emit(Added(Battle(

@@ -3,14 +3,22 @@
 from collections.abc import Sequence
 from functools import partial
 
-from companion.core.actions import Action, in_battle, on_unit, since_battle, unit_option
+from companion.core.actions import Action, in_battle, on_unit, since_battle
 from companion.core.book import Trait
 from companion.core.errors import Impossible, Refusal
 from companion.core.names import counted, stem
 from companion.core.play import Play
 from companion.core.state import CONDITION, Campaign, Figure, Id, Unit
 from companion.core.steps import Choose, ChooseMany, Option, Procedure, maybe, number
-from rulesets.common.figures import enemies, model_option, plainest, standing, take_part, unit_or_model, which_figure
+from rulesets.common.figures import (
+    culprit_step,
+    model_option,
+    plainest,
+    standing,
+    take_part,
+    unit_or_model,
+    which_figure,
+)
 from rulesets.common.skirmish import Skirmish, rules
 
 
@@ -156,16 +164,7 @@ def down(play: Play, unit: Unit) -> Procedure[None]:
         fallen = [*named, *(figure for figure in fallen if figure not in named)][: max(count, len(named))]
     elif (yield from number("models", "How many?", 1, 1, quiet=True)) > 1:
         raise Impossible(f"{unit.name} is only one model.")
-    foes = enemies(play)
-    by = yield from maybe(
-        "by",
-        "Taken out by",
-        foes,
-        lambda u: unit_option(play, u),
-        "Nobody tracked",
-        noun="enemy",
-        quiet=bool(unit.models),
-    )
+    by = yield from culprit_step(play, "Taken out by", quiet=bool(unit.models))
     who = f"{unit.name}: {counted(len(fallen), 'model')}" if unit.models else f"{unit.name}:"
     play.title(f"{who} {play.game.down_name.lower()}" + (f", by {by.name}" if by else ""))
     for figure in fallen:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from companion.core.actions import UNIT, Action, on_unit, unit_option
 from companion.core.book import Trait
 from companion.core.errors import Impossible, Refusal
-from companion.core.events import Removed, Settled
+from companion.core.events import Removed
 from companion.core.names import clean, pick
 from companion.core.play import Play
 from companion.core.roster import STATUSES
@@ -190,7 +190,8 @@ def dismiss(play: Play, unit: Unit) -> Procedure[None]:
     figure = unit if len(unit.figures) == 1 else figure
     play.title(f"{play.campaign.name_of(figure)} dismissed")
     if is_new(play.gang):
-        play.emit(*[Settled(todo.id) for todo in play.campaign.todos if todo.subject == figure.id], Removed(figure.id))
+        play.lapse(figure)
+        play.emit(Removed(figure.id))
         refund = unit.value - (play.now(unit).value if figure is not unit else 0)
         game.pay(play, -refund)
         if game.money:

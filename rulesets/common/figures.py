@@ -1,13 +1,16 @@
 """Picking figures: a model of a squad, an enemy, a crew."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
+from companion.core.actions import unit_option
+from companion.core.cards import Card
 from companion.core.errors import Impossible
 from companion.core.events import Fielded
 from companion.core.names import stem
 from companion.core.play import Play
-from companion.core.state import Figure, Id, Model, Unit
+from companion.core.ruleset import Ruleset
+from companion.core.state import Battle, Campaign, Figure, Id, Model, Unit
 from companion.core.steps import Choose, Option, Procedure, maybe
 
 
@@ -18,7 +21,7 @@ def by_id(figures: Iterable[Unit]) -> dict[Id, Unit]:
 def is_a(unit: Unit, *keywords: str) -> bool:
     """Whether the unit, or any model of it, has one of the keywords or has been lent it."""
     words = unit.keywords
-    for holder in (unit, *unit.models):
+    for holder in with_models(unit):
         words += holder.keywords if holder is not unit else ()
         for effect in holder.effects:
             words += effect.keywords
@@ -71,10 +74,26 @@ def unit_or_model(unit: Unit, *, quiet: bool = True, dead: bool = False) -> Proc
     return model or unit
 
 
+def with_models(unit: Unit) -> tuple[Figure, ...]:
+    """All that can hold an effect of the unit's."""
+    return (unit, *unit.models)
+
+
+def fielded(campaign: Campaign, battle: Battle, gang: Id | None = None, *, dead: bool = False) -> list[Unit]:
+    """One gang's living units in a battle, or every side's, as they joined it. It reads no unit but those."""
+    units = filter(None, map(campaign.units.get, battle.crew))
+    return [unit for unit in units if gang in (None, unit.gang) and (dead or unit.alive)]
+
+
+def crew_of(campaign: Campaign, battle: Battle, gang: Id) -> list[Unit]:
+    """As `fielded`, but in the roster's order, which is the order in which a line gives their dice."""
+    units = by_id(fielded(campaign, battle, gang))
+    return [units[id] for id in campaign.present if id in units]
+
+
 def crew(play: Play) -> list[Unit]:
     """The acting gang's living units that took part in its latest battle."""
-    fielded = play.last_battle.crew
-    return [unit for unit in play.roster if unit.id in fielded]
+    return crew_of(play.campaign, play.last_battle, play.gang_id)
 
 
 def take_part(play: Play, unit: Unit) -> None:
@@ -99,9 +118,33 @@ def standing(play: Play, unit: Unit) -> list[Figure]:
     return list(filter(play.last_battle.standing, play.now(unit).figures))
 
 
+def survivors(campaign: Campaign, unit: Unit) -> list[Figure]:
+    """The unit's figures that are still in its battle, or all of them between battles."""
+    battle = campaign.open_battle(unit.gang)
+    return list(filter(battle.standing, unit.figures)) if battle else unit.figures
+
+
+def cards_of(game: Ruleset, campaign: Campaign, figures: Iterable[Figure]) -> list[Card]:
+    """A card for each of one unit's figures. Those that nothing sets apart share one, since a squad may have twenty."""
+    cards, plain = list[Card](), None
+    for figure in figures:
+        marked = figure.stats or figure.gear or figure.effects or figure.keywords or figure.facts
+        battle = cards[0].battle if cards else campaign.open_battle(campaign.unit_of(figure.id).gang)
+        if marked or (battle and battle.tally("wounds", figure.id)):
+            cards.append(Card(game, campaign, figure))
+        else:
+            cards.append(plain := plain or Card(game, campaign, figure))
+    return cards
+
+
 def enemies(play: Play) -> dict[Id, Unit]:
     """The tracked units of the other gangs in the latest battle."""
-    battle, units = play.last_battle, play.campaign.units
+    battle = play.last_battle
     if len(battle.gangs) == 1:
         return {}
-    return {id: units[id] for id in battle.crew if id in units and units[id].gang != play.gang_id}
+    return by_id(unit for unit in fielded(play.campaign, battle, dead=True) if unit.gang != play.gang_id)
+
+
+def culprit_step(play: Play, ask: str, *, quiet: bool = False) -> Choose[Unit | None]:
+    """The `by` step: the tracked enemy that did it, if one did."""
+    return maybe("by", ask, enemies(play), partial(unit_option, play), "Nobody tracked", noun="enemy", quiet=quiet)

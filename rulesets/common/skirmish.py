@@ -55,6 +55,10 @@ class Skirmish(Ruleset):
 
         return [theatre_action(self, book)]
 
+    def demo(self) -> Sequence[str]:
+        path = self.data / "demo.txt"
+        return path.read_text("utf-8").splitlines() if path.is_file() else ()
+
     def steps(self, verb: str, *steps: str) -> tuple[str, ...]:
         return (*steps, *self.extra_steps.get(verb, ()))
 

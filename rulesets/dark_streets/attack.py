@@ -26,7 +26,7 @@ from rulesets.common.attack import (
     who_suffers_first,
 )
 from rulesets.common.casualties import afflict, credit, lose_wounds, next_to_suffer
-from rulesets.common.figures import plainest
+from rulesets.common.figures import cards_of, plainest
 from rulesets.common.skirmish import Skirmish
 from rulesets.dark_streets import morale, strikes, vehicles
 from rulesets.dark_streets.force import (
@@ -66,7 +66,7 @@ def _figures(play: Play, unit: Unit) -> list[Figure]:
 
 def _arms(play: Play, unit: Unit) -> Procedure[list[Arm]]:
     """The `weapon` step: by default, the unit's commonest gun, or its commonest blade in the Assault phase."""
-    arms = strikes.arms_of(strikes.cards_of(play, _figures(play, unit)))
+    arms = strikes.arms_of(cards_of(play.game, play.campaign, _figures(play, unit)))
     battle = play.campaign.open_battle(unit.gang)
     melee = battle is not None and battle.phase == ASSAULT
     ordered = sorted(arms.values(), key=lambda alike: is_melee(alike[0].weapon) != melee)
@@ -87,7 +87,7 @@ def _target(play: Play, attacker: Unit) -> Procedure[tuple[Target, list[Figure]]
     if card.unit.id == TYPED:
         return Target([card]), []
     figures = yield from who_suffers_first(card.unit, _figures(play, card.unit))
-    return Target(strikes.cards_of(play, figures)), figures
+    return Target(cards_of(play.game, play.campaign, figures)), figures
 
 
 def _has_a_lhamaean(play: Play, gang: Id) -> bool:

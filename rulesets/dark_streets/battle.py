@@ -4,13 +4,12 @@ from msgspec.structs import replace
 
 from companion.core.actions import Action, on_unit, since_battle, unit_option
 from companion.core.errors import Refusal
-from companion.core.events import Settled
 from companion.core.names import listed
 from companion.core.play import Play
 from companion.core.state import CONDITION, Campaign, Figure, Gang, Id, Unit
-from companion.core.steps import NONE, UNLISTED, Choose, ChooseMany, Option, Procedure, maybe, number
+from companion.core.steps import NONE, UNLISTED, Choose, ChooseMany, Option, Procedure, number
 from rulesets.common.casualties import credit
-from rulesets.common.figures import by_id, enemies, standing, take_part
+from rulesets.common.figures import by_id, crew, culprit_step, standing, take_part
 from rulesets.dark_streets import morale, objective, pain, progression, recovery, renown
 from rulesets.dark_streets.force import (
     FLED,
@@ -34,7 +33,7 @@ _VICTIMS = {
 
 def begin(play: Play) -> Procedure[None]:
     battle, gang = play.battle, play.gang
-    fielded = [unit for unit in play.roster if unit.id in battle.crew]
+    fielded = crew(play)
     values = {f"fielded:{gang.id}": sum(worth(unit, figure) for unit in fielded for figure in standing(play, unit))}
     play.say(f"{gang.name} fields {values[f'fielded:{gang.id}']} points")
     if len(battle.gangs) == 1:
@@ -52,12 +51,12 @@ def _lapse(play: Play, verbs: tuple[str, ...] | None = None) -> None:
     """Cross off the rolls of the battle whose moment has passed."""
     gangs = play.battle.gangs
     stale = [todo for todo in play.campaign.todos if todo.gang in gangs and todo.order == IN_BATTLE]
-    play.emit(*[Settled(todo.id) for todo in stale if todo.kind == "offered" and (not verbs or todo.verb in verbs)])
+    play.settle_all(todo for todo in stale if todo.kind == "offered" and (not verbs or todo.verb in verbs))
 
 
 def _spare(play: Play, unit: Unit) -> None:
     """A unit that is off the table takes no more tests."""
-    play.emit(*[Settled(todo.id) for verb in _THIS_TURN for todo in play.owed(verb, unit)])
+    play.settle_all(todo for verb in _THIS_TURN for todo in play.owed(verb, unit))
 
 
 def turn_begins(play: Play) -> None:
@@ -125,8 +124,7 @@ def withdraw(play: Play, unit: Unit) -> None:
 
 def flee(play: Play, unit: Unit) -> Procedure[None]:
     _leave(play, unit, FLED)
-    foes = enemies(play)
-    by = yield from maybe("by", "Routed by", foes, lambda u: unit_option(play, u), "Nobody tracked", noun="enemy")
+    by = yield from culprit_step(play, "Routed by")
     play.title(f"{unit.name} flees off the table")
     objective.lost(play, unit, by)
 

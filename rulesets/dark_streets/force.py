@@ -4,6 +4,7 @@ from companion.core.errors import Impossible
 from companion.core.play import Play
 from companion.core.state import Battle, Campaign, Figure, Gear, Id, Model, Unit
 from rulesets.common import figures
+from rulesets.common.figures import fielded
 
 RENOWN, OBJECTIVES = "renown", "objectives"
 HQ, TROOPS, TRANSPORT = "HQ", "Troops", "Dedicated Transport"
@@ -61,10 +62,9 @@ def units_of(campaign: Campaign, gang: Id) -> list[Unit]:
 
 
 def in_the_field(campaign: Campaign, gang: Id) -> list[Unit]:
-    """Every side's units in the gang's battle, or else its roster. A battle never looks through the campaign's dead."""
-    if (battle := campaign.open_battle(gang)) is None:
-        return campaign.roster(gang)
-    return [unit for id in battle.crew if (unit := campaign.units.get(id))]
+    """Every side's units in the gang's battle, or else its roster."""
+    battle = campaign.open_battle(gang)
+    return fielded(campaign, battle, dead=True) if battle else campaign.roster(gang)
 
 
 def transport_of(campaign: Campaign, unit: Unit) -> Unit | None:

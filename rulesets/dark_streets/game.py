@@ -105,9 +105,6 @@ class DarkStreets(Skirmish):
         own = [action for module in modules for action in module.actions()]
         return [*attack.actions(self), *common, *own, *recruiting.actions(self)]
 
-    def demo(self) -> Sequence[str]:
-        return (self.data / "demo.txt").read_text("utf-8").splitlines()
-
     def pages(self, campaign: Campaign) -> Iterable[Rule]:
         from rulesets.dark_streets import paths
 

@@ -2,7 +2,6 @@
 
 from companion.core.actions import Action, on_unit
 from companion.core.errors import Impossible
-from companion.core.events import Settled
 from companion.core.names import counted
 from companion.core.play import Play
 from companion.core.rolls import Modifier, check
@@ -24,7 +23,7 @@ def is_fearless(play: Play, unit: Unit) -> bool:
 
 def _cross_off(play: Play, unit: Unit, *tests: str) -> None:
     due = [todo for todo in play.campaign.todos if todo.verb == "morale" and todo.subject == unit.id]
-    play.emit(*[Settled(todo.id) for todo in due if todo.given.get("test") in tests])
+    play.settle_all(todo for todo in due if todo.given.get("test") in tests)
 
 
 def _offer(play: Play, unit: Unit, test: str, why: str) -> None:

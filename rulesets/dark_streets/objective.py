@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from companion.core.names import counted
 from companion.core.play import Play
 from companion.core.ruleset import Reminder
-from companion.core.state import Battle, Campaign, Gang, Id, Todo, Unit
+from companion.core.state import Battle, Campaign, Gang, Id, Unit
+from rulesets.common.figures import fielded
+from rulesets.common.offers import offer
 from rulesets.dark_streets.force import OBJECTIVES, WITHDRAWN, on_the_table
 
 
@@ -50,15 +52,15 @@ def army_values(battle: Battle, gang: Id) -> tuple[int, int]:
 
 
 def _present(campaign: Campaign, battle: Battle, gang: Id) -> list[Unit]:
-    return [unit for unit in campaign.roster(gang) if on_the_table(battle, unit)]
+    return [unit for unit in fielded(campaign, battle, gang) if on_the_table(battle, unit)]
 
 
 def _fate(campaign: Campaign, battle: Battle, gang: Id) -> str:
     """How a gang has left the table: `won`, `lost` or `wiped out`. Empty while it is still there."""
-    fielded = [unit for unit in campaign.roster(gang) if unit.id in battle.crew and not unit.effect("In reserve")]
-    if not fielded or any(on_the_table(battle, unit) for unit in fielded):
+    units = [unit for unit in fielded(campaign, battle, gang) if not unit.effect("In reserve")]
+    if not units or any(on_the_table(battle, unit) for unit in units):
         return ""
-    if not any(battle.tally(WITHDRAWN, unit.id) for unit in fielded):
+    if not any(battle.tally(WITHDRAWN, unit.id) for unit in units):
         return "wiped out"
     return "won" if reached_by(battle, gang) else "lost"
 
@@ -74,9 +76,9 @@ def verdict(campaign: Campaign, battle: Battle, gang: Id) -> str:
 
 def due(campaign: Campaign, battle: Battle, gang: Gang) -> Iterator[Reminder]:
     if result := verdict(campaign, battle, gang.id):
-        offer = Todo(name="End the battle", gang=gang.id, verb="end", given={"result": result})
+        todo = offer("End the battle", "end", gang.id, result=result)
         ending = "a draw" if result == "draw" else f"{gang.name} {result}"
-        yield Reminder(f"The battle is over: {ending}", offer=offer, rule="Victory")
+        yield Reminder(f"The battle is over: {ending}", offer=todo, rule="Victory")
     sides = sorted(battle.sides, key=lambda id: id != gang.id)
     for id in filter(None, sides):
         by, name = campaign.units.get(reached_by(battle, id)), campaign.gangs[id].name

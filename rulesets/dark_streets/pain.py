@@ -10,7 +10,7 @@ from companion.core.rolls import handful, on_table, total
 from companion.core.state import Campaign, Figure, Id, Unit
 from companion.core.steps import Choose, ChooseMany, Procedure, number
 from rulesets.common.casualties import take_out
-from rulesets.common.figures import by_id, crew, standing
+from rulesets.common.figures import by_id, crew, standing, with_models
 from rulesets.dark_streets import vehicles
 from rulesets.dark_streets.force import IN_BATTLE, PAIN, carries, feels_pain, in_play, is_vehicle, on_the_table
 
@@ -99,7 +99,7 @@ def _succumbing(play: Play, unit: Unit) -> list[Figure]:
 
 
 def turn_begins(play: Play, unit: Unit) -> None:
-    if any(holder.effect(SUCCUMB) for holder in (unit, *unit.models)) and _succumbing(play, unit):
+    if any(holder.effect(SUCCUMB) for holder in with_models(unit)) and _succumbing(play, unit):
         play.owe(f"{SUCCUMB}: {unit.name}", "succumb", unit, kind="offered", order=IN_BATTLE, rule=SUCCUMB)
     if unit.effect(GIFTS) and play.battle.standing(unit) and play.battle.tally("wounds", unit.id):
         play.tally("wounds", unit, -1)

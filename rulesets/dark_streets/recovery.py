@@ -36,9 +36,9 @@ class _NextOnes(Handful[Row]):
 
 
 def owe(play: Play, unit: Unit) -> None:
-    if casualties(play.last_battle, unit) and not play.owed("recover", unit):
+    if casualties(play.last_battle, unit):
         name, given = f"Recovery for {unit.name}", {"casualties": "all"} if unit.models else {}
-        play.owe(name, "recover", unit, given=given, order=RECOVERY, rule="Recovery")
+        play.owe_once(name, "recover", unit, given=given, order=RECOVERY, rule="Recovery")
 
 
 def _called(figure: Figure) -> str:

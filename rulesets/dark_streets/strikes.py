@@ -1,15 +1,14 @@
 """Who strikes with what and at whom: the number of attacks, and the roll to hit."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from companion.core.cards import Card, Weapon
-from companion.core.play import Play
 from companion.core.repeat import Each, each, once
-from companion.core.state import Effect, Figure, Gear, Model
+from companion.core.state import Effect, Gear, Model
 from companion.core.steps import Procedure
 from companion.core.values import number_in, parse_value
 from rulesets.common.attack import Stage, amount, classic_hits_on, commonest
@@ -49,18 +48,6 @@ class Target(NamedTuple):
 
     def any_has(self, name: str) -> bool:
         return any(card.has(name) for card in self.cards)
-
-
-def cards_of(play: Play, figures: Iterable[Figure]) -> list[Card]:
-    """Models that nothing sets apart share one card, since a squad may have twenty."""
-    cards, plain = list[Card](), None
-    for figure in figures:
-        battle = cards[0].battle if cards else None
-        hurt = not cards or (battle and battle.tally("wounds", figure.id))
-        special = figure.type or figure.gear or figure.effects or figure.stats or figure.facts or hurt
-        cards.append(play.card(figure) if special or plain is None else plain)
-        plain = plain if special else cards[-1]
-    return cards
 
 
 def is_melee(weapon: Weapon) -> bool:

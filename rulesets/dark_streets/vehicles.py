@@ -2,17 +2,17 @@
 
 from typing import Any, NamedTuple
 
-from companion.core.actions import Action, on_unit, unit_option
+from companion.core.actions import Action, on_unit
 from companion.core.cards import Card
 from companion.core.errors import Impossible
 from companion.core.play import Play
 from companion.core.repeat import Outcome, each
 from companion.core.rolls import Modifier, Roll
 from companion.core.state import Campaign, Gear, Id, Unit
-from companion.core.steps import Choose, ChooseMany, Option, Procedure, maybe, number, one_of
+from companion.core.steps import Choose, ChooseMany, Option, Procedure, number, one_of
 from rulesets.common.attack import TYPED
 from rulesets.common.casualties import afflict, take_out
-from rulesets.common.figures import enemies
+from rulesets.common.figures import culprit_step
 from rulesets.dark_streets.force import IN_BATTLE, SPENT, in_play, is_vehicle
 
 GLANCING, PENETRATING = 1, 2
@@ -134,8 +134,7 @@ def damage(play: Play, unit: Unit) -> Procedure[None]:
     ap = yield from Choose(
         "ap", "The weapon's AP", {"other": 2, "1": 1, "none": None}, _AP.__getitem__, default="other"
     )
-    foes, hull = enemies(play), hull_of(play.card(unit))
-    by = yield from maybe("by", "Hit by", foes, lambda u: unit_option(play, u), "Nobody tracked", noun="enemy")
+    by, hull = (yield from culprit_step(play, "Hit by")), hull_of(play.card(unit))
     roll = hull.roll(hit, ap)
     roll.name = "roll"
     result = yield from Outcome(

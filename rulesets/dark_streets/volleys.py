@@ -11,9 +11,7 @@ from companion.core.rolls import Roll, Throw, total
 from companion.core.state import Effect
 from companion.core.steps import Procedure
 from companion.core.values import number_in
-from rulesets.common.attack import (
-    TYPED,
-)
+from rulesets.common.attack import TYPED
 from rulesets.dark_streets import strikes, vehicles
 from rulesets.dark_streets.penetration import Shell
 from rulesets.dark_streets.strikes import BITING, Aim, Arm, Situation, Target, dice_in

@@ -7,7 +7,7 @@ from companion.core.cards import Card
 from companion.core.play import Play
 from companion.core.state import Battle, Campaign, Gang, Id, Unit
 from rulesets.common import figures
-from rulesets.common.figures import is_a
+from rulesets.common.figures import crew_of, is_a
 
 # Places in the game's `phases`.
 COMMAND, MOVEMENT, FIGHT, MORALE = 0, 1, 5, 6
@@ -38,7 +38,7 @@ def away(campaign: Campaign, battle: Battle, unit: Unit) -> str:
 
 def fighting(campaign: Campaign, battle: Battle, gang: Id) -> list[Unit]:
     """The army's units that are in the battle and not destroyed, wherever they are."""
-    return [unit for unit in campaign.roster(gang) if battle.standing(unit)]
+    return list(filter(battle.standing, crew_of(campaign, battle, gang)))
 
 
 def deployed(campaign: Campaign, battle: Battle, gang: Id) -> list[Unit]:

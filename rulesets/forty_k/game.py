@@ -8,7 +8,8 @@ from companion.core.book import UnitType
 from companion.core.cards import Card, Weapon
 from companion.core.play import Play
 from companion.core.ruleset import Reminder, Tracked
-from companion.core.state import Campaign, Effect, Figure, Gang, Todo, Unit
+from companion.core.state import Campaign, Effect, Figure, Gang, Unit
+from rulesets.common.offers import offer
 from rulesets.common.skirmish import Hook, Skirmish
 from rulesets.forty_k import field, kills, strength
 from rulesets.forty_k.stats import MODEL, WEAPON
@@ -36,9 +37,6 @@ class FortyK(Skirmish):
 
         return registry.actions(self, super().list_actions())
 
-    def demo(self) -> Sequence[str]:
-        return (self.data / "demo.txt").read_text("utf-8").splitlines()
-
     def accounts(self, campaign: Campaign, gang: Gang) -> dict[str, list[tuple[str, int]]]:
         slain = kills.in_campaign(campaign, gang)
         return super().accounts(campaign, gang) | ({kills.KILLS: slain} if slain else {})
@@ -62,8 +60,8 @@ class FortyK(Skirmish):
         from rulesets.forty_k import deployment, morale, parts, psychic, reserves, sections, unnerved
 
         if not battle.fact("theatre") and (battle.round, battle.turn, battle.phase) == (1, 0, 0):
-            offer = Todo(name="Set the theatre of war", gang=gang.id, verb="theatre")
-            yield Reminder("Set a theatre of war, if the battle has one", offer=offer, rule="Pariah Nexus")
+            todo = offer("Set the theatre of war", "theatre", gang.id)
+            yield Reminder("Set a theatre of war, if the battle has one", offer=todo, rule="Pariah Nexus")
         for module in (unnerved, parts, deployment, sections, reserves, psychic):
             yield from module.due(campaign, battle, gang)
         yield from morale.due(self, campaign, battle, gang)

@@ -1,26 +1,19 @@
 """Which of a unit's models are left, and the characteristics that they give it."""
 
+from collections import Counter
+
 from companion.core.cards import Card
 from companion.core.errors import Refusal
 from companion.core.play import Play
 from companion.core.ruleset import Ruleset
-from companion.core.state import Campaign, Figure, Unit
+from companion.core.state import Campaign, Unit
 from companion.core.values import NONE, number_in
-
-
-def survivors(campaign: Campaign, unit: Unit) -> list[Figure]:
-    battle = campaign.open_battle(unit.gang)
-    return list(filter(battle.standing, unit.figures)) if battle else unit.figures
+from rulesets.common.figures import cards_of, survivors
 
 
 def model_cards(game: Ruleset, campaign: Campaign, unit: Unit) -> list[tuple[Card, int]]:
     """A card for each kind of surviving model, and how many are of that kind."""
-    battle, kinds = campaign.open_battle(unit.gang), dict[str, list[Figure]]()
-    for figure in survivors(campaign, unit):
-        hurt = battle and battle.tally("wounds", figure.id)
-        marked = hurt or figure.stats or figure.gear or figure.effects or figure.keywords or figure.facts
-        kinds.setdefault(figure.id if marked else "", []).append(figure)
-    return [(Card(game, campaign, alike[0]), len(alike)) for alike in kinds.values()]
+    return list(Counter(cards_of(game, campaign, survivors(campaign, unit))).items())
 
 
 def usual_card(play: Play, unit: Unit) -> Card:

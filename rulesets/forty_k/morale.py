@@ -10,9 +10,10 @@ from companion.core.play import Play
 from companion.core.repeat import Outcome, each
 from companion.core.rolls import Modifier, Roll, check
 from companion.core.ruleset import Reminder, Ruleset
-from companion.core.state import Battle, Campaign, Gang, Id, Todo, Unit
+from companion.core.state import Battle, Campaign, Gang, Id, Unit
 from companion.core.steps import Procedure, number
 from rulesets.common.casualties import next_to_suffer, take_out
+from rulesets.common.offers import offer
 from rulesets.forty_k.field import MORALE, armies, fighting, is_deployed, still_fighting
 from rulesets.forty_k.models import leadership, needs_leadership
 
@@ -92,8 +93,8 @@ def due(game: Ruleset, campaign: Campaign, battle: Battle, gang: Gang) -> Iterat
                     yield Reminder(f"{whose}{unit.name} lost {lost}: cannot fail Morale", now, rule="Morale test")
                     continue
                 text = f"{whose}{unit.name} lost {lost}: Morale test, {percent(chances['failed'], 0)} to fail"
-                offer = Todo(name=f"Morale test for {unit.name}", gang=army.id, verb="morale", subject=unit.id)
-                yield Reminder(text, now, offer, "" if now else "In the Morale phase", rule="Morale test")
+                todo = offer(f"Morale test for {unit.name}", "morale", army.id, unit)
+                yield Reminder(text, now, todo, "" if now else "In the Morale phase", rule="Morale test")
 
 
 def _is_squad(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:

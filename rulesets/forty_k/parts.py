@@ -6,8 +6,9 @@ from companion.core.actions import Action
 from companion.core.errors import Impossible
 from companion.core.play import Play
 from companion.core.ruleset import Reminder
-from companion.core.state import Battle, Campaign, Gang, Id, Todo, Unit
+from companion.core.state import Battle, Campaign, Gang, Id, Unit
 from companion.core.steps import Choose, Option, Procedure
+from rulesets.common.offers import offer
 from rulesets.forty_k.deployment import CALLED, count_in_force, forget, grouped, loaded_names, mark_done, pick_units
 from rulesets.forty_k.field import MOVEMENT, PART, armies, deployed, in_force, under
 from rulesets.forty_k.reserves import bring_on
@@ -73,7 +74,7 @@ def due(campaign: Campaign, battle: Battle, gang: Gang) -> Iterator[Reminder]:
         reached = (battle.turn, battle.phase) >= (battle.sides.index(army.id), MOVEMENT)
         if parts and battle.tally(CALLED, army.id) < battle.round - 1 + reached:
             choice = " or ".join(map(str, parts))
-            todo = Todo(name="A part arrives", gang=army.id, verb="call")
+            todo = offer("A part arrives", "call", army.id)
             yield Reminder(f"{whose}Bring on part {choice}", offer=todo, rule=rule)
         for number, units in parts.items():
             text = f"{whose}Part {number}: {loaded_names(campaign, battle, units)}"

@@ -11,10 +11,11 @@ from companion.core.names import counted, fold
 from companion.core.play import Play
 from companion.core.rolls import Roll, Throw, check, total
 from companion.core.ruleset import Reminder
-from companion.core.state import Battle, Campaign, Effect, Gang, Id, Todo, Unit
+from companion.core.state import Battle, Campaign, Effect, Gang, Id, Unit
 from companion.core.steps import Choose, Option, Procedure, maybe, number
 from rulesets.common.attack import TYPED
 from rulesets.common.figures import is_a
+from rulesets.common.offers import offer
 from rulesets.forty_k.damage import MORTAL_STEPS, mortal_wounds
 from rulesets.forty_k.field import UNNERVED, armies, deployed, deployed_as, on_the_table
 from rulesets.forty_k.models import usual_card
@@ -166,16 +167,16 @@ def _smite_waits(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
 def due(campaign: Campaign, battle: Battle, gang: Gang) -> Iterator[Reminder]:
     for caster in (*battle.gangs, TYPED):
         if result := _noted(battle, _UNRESOLVED, caster):
-            offer = Todo(name=SMITE, gang=caster if caster in battle.gangs else gang.id, verb="smite")
-            yield Reminder(f"Smite: {_smite_dice(result)} mortal wounds, unless denied", offer=offer, rule=SMITE)
+            todo = offer(SMITE, "smite", caster if caster in battle.gangs else gang.id)
+            yield Reminder(f"Smite: {_smite_dice(result)} mortal wounds, unless denied", offer=todo, rule=SMITE)
         if result := _noted(battle, _DENIABLE, caster):
             foes = [
                 u for a, _ in armies(campaign, battle, gang) if a.id != caster for u in deployed(campaign, battle, a.id)
             ]
             for unit in (unit for unit in foes if is_a(unit, "psyker")):
                 text = f'{unit.name}, if within 24", denies {battle.fact("power")} by beating {result}'
-                offer = Todo(name="Deny the Witch", gang=unit.gang, verb="deny", subject=unit.id)
-                yield Reminder(text, offer=offer, rule="Deny the Witch")
+                todo = offer("Deny the Witch", "deny", unit.gang, unit)
+                yield Reminder(text, offer=todo, rule="Deny the Witch")
 
 
 def _psyker(play: Play, unit: Unit) -> Card:

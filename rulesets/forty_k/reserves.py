@@ -7,9 +7,10 @@ from companion.core.errors import Impossible
 from companion.core.names import listed
 from companion.core.play import Play
 from companion.core.ruleset import Reminder
-from companion.core.state import Battle, Campaign, Figure, Gang, Id, Todo, Unit
+from companion.core.state import Battle, Campaign, Figure, Gang, Id, Unit
 from companion.core.steps import Choose, Option, Procedure, number
 from rulesets.common.figures import is_a
+from rulesets.common.offers import offer
 from rulesets.forty_k import command
 from rulesets.forty_k.field import (
     ARRIVED,
@@ -178,9 +179,9 @@ def due(campaign: Campaign, battle: Battle, gang: Gang) -> Iterator[Reminder]:
                 text = f"{name}: from round {max(first, 2)}"
                 yield Reminder(text, False, heading="In reserve", rule=rule or "Strategic Reserves")
             else:
-                offer = Todo(name=f"{unit.name} arrives", gang=army.id, verb="arrive", subject=unit.id)
+                todo = offer(f"{unit.name} arrives", "arrive", army.id, unit)
                 text = f"{name} may arrive, {_placement(battle, unit)}"
-                yield Reminder(text, now, offer, "" if now else "In reserve", rule="Reinforcements")
+                yield Reminder(text, now, todo, "" if now else "In reserve", rule="Reinforcements")
         if held and now and battle.round == first == 3:
             text = f"{whose}Their only chance, if the mission's deadline is round 3"
             yield Reminder(text, rule="Deferred: missions with a deadline")

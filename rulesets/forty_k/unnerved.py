@@ -8,10 +8,11 @@ from companion.core.names import listed
 from companion.core.play import Play
 from companion.core.rolls import Roll, check
 from companion.core.ruleset import Reminder
-from companion.core.state import Battle, Campaign, Gang, Id, Todo, Unit
+from companion.core.state import Battle, Campaign, Gang, Id, Unit
 from companion.core.steps import ChooseMany, Option, Procedure
 from rulesets.common.casualties import afflict
 from rulesets.common.figures import by_id, is_a
+from rulesets.common.offers import offer
 from rulesets.forty_k.field import (
     ARRIVED,
     COMMAND,
@@ -106,8 +107,8 @@ def due(campaign: Campaign, battle: Battle, gang: Gang) -> Iterator[Reminder]:
     if not (distance := in_force(battle, FACT)[1]):
         return
     if battle.phase == COMMAND and not (battle.side and fighting(campaign, battle, battle.side)):
-        offer = Todo(name="Unnerved roll", gang=gang.id, verb="untracked", given={"test": "unnerved"})
-        yield Reminder("Roll Unnerved for a unit that is not entered", False, offer, "Untracked units", rule=UNNERVED)
+        todo = offer("Unnerved roll", "untracked", gang.id, test="unnerved")
+        yield Reminder("Roll Unnerved for a unit that is not entered", False, todo, "Untracked units", rule=UNNERVED)
     # Until each army has split, they are still deploying.
     deploying = (battle.round, battle.turn, battle.phase) == (1, 0, COMMAND) and any(
         todo.verb == "split" and todo.gang in battle.gangs for todo in campaign.todos
@@ -116,9 +117,9 @@ def due(campaign: Campaign, battle: Battle, gang: Gang) -> Iterator[Reminder]:
         if army.id == battle.side and not deploying and not battle.tally(_ROLLED, army.id, "turn"):
             if _split(campaign, battle, army.id)[1]:
                 late = "" if battle.phase == COMMAND else " (missed in the Command phase)"
-                offer = Todo(name="Unnerved rolls", gang=army.id, verb="isolated")
+                todo = offer("Unnerved rolls", "isolated", army.id)
                 text = f'{whose}Roll Unnerved for units over {distance}" from a Character{late}'
-                yield Reminder(text, offer=offer, rule=UNNERVED)
+                yield Reminder(text, offer=todo, rule=UNNERVED)
         if shaken := [unit.name for unit in fighting(campaign, battle, army.id) if unit.effect(UNNERVED)]:
             text = f"{whose}No actions, Objective Secured or own Stratagems for {listed(shaken, 'or')}"
             yield Reminder(text, False, heading="Unnerved units", rule=UNNERVED)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from companion.core.actions import Action, on_unit
 from companion.core.book import Row
-from companion.core.events import Added, Fielded, Removed, Settled
+from companion.core.events import Added, Fielded, Removed
 from companion.core.play import Play
 from companion.core.rolls import Roll, on_table
 from companion.core.state import Change, Effect, Unit
@@ -120,7 +120,7 @@ def _promote(play: Play, group: Unit) -> Procedure[None]:
     if play.settle("injury", model):
         harm.fell(play, hero)
     gone = group if len(group.figures) == 1 else model
-    play.emit(*[Settled(t.id) for t in play.campaign.todos if gone.id in (t.subject, t.subject.partition("/")[0])])
+    play.lapse(gone)
     play.emit(Removed(gone.id))
     play.say(f"The Lad's Got Talent: {name} is a Hero, with {' and '.join(lists)} skills")
     experience.owe_advances(play, hero)

@@ -8,12 +8,13 @@ from companion.core.rolls import Roll, Throw, check, total
 from companion.core.state import Campaign, Effect, Figure, Id, Unit
 from companion.core.steps import UNLISTED, Choose, Option, Procedure, confirm
 from rulesets.common.attack import target_steps
+from rulesets.common.figures import with_models
 from rulesets.common.skirmish import Skirmish
 from rulesets.mordheim import harm, magic, psychology, spells
 from rulesets.mordheim.attack import on_the_table, require_able
 from rulesets.mordheim.blows import STEPS
 from rulesets.mordheim.fight import familiar_of
-from rulesets.mordheim.warriors import CAST, RUNNING, SPELL, on_the_field, with_models
+from rulesets.mordheim.warriors import CAST, RUNNING, SPELL, on_the_field
 
 
 def _choose(play: Play, unit: Unit) -> Procedure[Effect]:

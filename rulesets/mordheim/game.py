@@ -79,9 +79,6 @@ class Mordheim(Skirmish):
         modules = [import_module(f"{__package__}.{name}") for name in _WITH_ACTIONS]
         return [*super().list_actions(), *(action for module in modules for action in module.actions(self))]
 
-    def demo(self) -> Sequence[str]:
-        return (self.data / "demo.txt").read_text("utf-8").splitlines()
-
     def pages(self, campaign: Campaign) -> Iterable[Rule]:
         from rulesets.mordheim import lookup
 

@@ -13,7 +13,7 @@ from companion.core.state import Figure, Unit
 from companion.core.steps import Procedure, number
 from rulesets.common.attack import amount, tracked
 from rulesets.common.casualties import afflict, credit, take_out, toggle
-from rulesets.common.figures import standing, which_figure
+from rulesets.common.figures import fielded, standing, which_figure, with_models
 from rulesets.common.skirmish import Skirmish
 from rulesets.mordheim.blows import OUT, STANDING, STATES, STEPS, Blow, Harm, Injury, Strike, Victim, injury_roll, shrug
 from rulesets.mordheim.fight import CHARM_USED, familiar_of, needs, plain_blow, victim_of
@@ -24,10 +24,8 @@ from rulesets.mordheim.warriors import (
     KNOCKED_DOWN,
     RUNNING,
     STUNNED,
-    fielded,
     is_hero,
     on_the_field,
-    with_models,
 )
 
 

@@ -38,8 +38,7 @@ def foe_of(play: Play, unit: Unit) -> Id:
 
 def offer_release(play: Play, unit: Unit) -> None:
     """It comes before the warband's size and gold are counted, and again after each battle that he sits out."""
-    if not play.owed("release", unit):
-        play.owe(f"The fate of {unit.name}, a captive", "release", unit, kind="offered", order=FATES, rule="Captives")
+    play.owe_once(f"The fate of {unit.name}, a captive", "release", unit, kind="offered", order=FATES, rule="Captives")
 
 
 def _enmity(play: Play, unit: Unit) -> Procedure[None]:

@@ -9,7 +9,7 @@ from companion.core.rolls import Roll, check, total
 from companion.core.state import Campaign, Figure, Id, Unit
 from companion.core.steps import Procedure, confirm, one_of
 from rulesets.common.casualties import afflict
-from rulesets.common.figures import standing, which_figure
+from rulesets.common.figures import fielded, survivors, which_figure, with_models
 from rulesets.common.skirmish import Skirmish
 from rulesets.mordheim.reminders import losses, rout_taker
 from rulesets.mordheim.warriors import (
@@ -21,9 +21,7 @@ from rulesets.mordheim.warriors import (
     STUPIDITY_TESTED,
     bonus,
     fallen,
-    fielded,
     on_the_field,
-    with_models,
 )
 
 _RELIC_USED, _SILK_USED = "relic used", "silk used"
@@ -93,7 +91,7 @@ def passes(play: Play, card: Card, stat: str, what: str = "", step: str = "roll"
 
 
 def _tester(play: Play, unit: Unit, first: Figure | None = None) -> Procedure[Card]:
-    figures = standing(play, unit) if play.campaign.open_battle(unit.gang) else unit.figures
+    figures = survivors(play.campaign, play.now(unit))
     if not figures:
         play.require(False, f"{unit.name} is not on the table.")
     return play.card((yield from which_figure(unit, figures or unit.figures, first=first)))

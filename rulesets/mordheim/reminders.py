@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from companion.core.cards import Card
 from companion.core.ruleset import Reminder, Ruleset
-from companion.core.state import Battle, Campaign, Figure, Gang, Id, Todo, Unit
+from companion.core.state import Battle, Campaign, Figure, Gang, Id, Unit
+from rulesets.common.figures import fielded, with_models
+from rulesets.common.offers import chance, offer
 from rulesets.mordheim.magic import hampered
 from rulesets.mordheim.warriors import (
     CAST,
@@ -20,7 +20,6 @@ from rulesets.mordheim.warriors import (
     STUNNED,
     STUPIDITY_TESTED,
     fallen,
-    fielded,
     fought,
     hindrance,
     is_hired,
@@ -29,7 +28,7 @@ from rulesets.mordheim.warriors import (
 
 def _counted(campaign: Campaign, battle: Battle, gang: Id) -> list[Figure]:
     """Those who have died since the battle began still count, as its casualties."""
-    units = [campaign.units[id] for id in battle.crew if id in campaign.units and campaign.units[id].gang == gang]
+    units = fielded(campaign, battle, gang, dead=True)
     figures: list[Figure] = [figure for unit in units for figure in unit.models or (unit,)]
     return [f for f in figures if fought(battle, f) and (f.alive or battle.tally("down", f.id))]
 
@@ -46,30 +45,21 @@ def rout_taker(game: Ruleset, campaign: Campaign, battle: Battle, gang: Id) -> C
     return max(able, key=lambda card: (card.has(LEADER), card.number("Ld")), default=None)
 
 
-def _offer(name: str, gang: Gang, verb: str, figure: Figure | None = None, **given: str) -> Todo:
-    return Todo(name=name, gang=gang.id, verb=verb, subject=figure.id if figure else "", given=given)
-
-
-def _chance(name: str, gang: Gang, verb: str, figure: Figure | None = None) -> Todo:
-    """A roll that only the table can call for, so none is missed if the phase passes without it."""
-    return replace(_offer(name, gang, verb, figure), kind="offered")
-
-
 def _rout(game: Ruleset, campaign: Campaign, battle: Battle, gang: Gang) -> Iterator[Reminder]:
     out, limit = losses(campaign, battle, gang.id)
     if battle.tally(ROUTED, gang.id):
-        offer = _offer("End the battle", gang, "end", result="lost")
-        yield Reminder(f"{gang.name} has routed: end the battle", offer=offer, rule="Rout test")
+        todo = offer("End the battle", "end", gang.id, result="lost")
+        yield Reminder(f"{gang.name} has routed: end the battle", offer=todo, rule="Rout test")
     elif out >= limit and NO_ROUT not in battle.facts:
         taker = rout_taker(game, campaign, battle, gang.id)
         on = f"Ld {taker.number('Ld')} ({taker.unit.name})" if taker else "nobody can take it"
         now = battle.side == gang.id and not battle.phase and not battle.tally(ROUT_TESTED, gang.id, "turn")
         text = f"Rout test{'' if now else ' each turn'}: {out} out, {on}"
-        yield Reminder(text, now, _offer("Rout test", gang, "rout"), "" if now else "Rout", rule="Rout test")
+        yield Reminder(text, now, offer("Rout test", "rout", gang.id), "" if now else "Rout", rule="Rout test")
 
 
 def _has(unit: Unit, keyword: str) -> bool:
-    return any(keyword in effect.keywords for holder in (unit, *unit.models) for effect in holder.effects)
+    return any(keyword in effect.keywords for holder in with_models(unit) for effect in holder.effects)
 
 
 def _can_cast(game: Ruleset, campaign: Campaign, unit: Unit) -> bool:
@@ -88,23 +78,23 @@ def due(game: Ruleset, campaign: Campaign, gang: Gang) -> Iterator[Reminder]:
         for figure in filter(battle.standing, unit.figures):
             name = campaign.name_of(figure)
             if battle.tally(INJURY_DUE, figure.id):
-                offer = _offer("Injury roll", gang, "injure", figure)
-                yield Reminder(f"{name}: injury roll, for the last wound", offer=offer, rule="Injury roll")
+                todo = offer("Injury roll", "injure", gang.id, figure)
+                yield Reminder(f"{name}: injury roll, for the last wound", offer=todo, rule="Injury roll")
             for effect in figure.effects:
                 if effect.kind == MUTATION and effect.phases and phase not in effect.phases:
                     yield Reminder(f"{name}: {effect.brief}", False, heading="In combat", rule=effect.name)
         if own and phase == "Recovery" and _has(unit, "stupid"):
             if not battle.tally(STUPIDITY_TESTED, unit.id, "turn"):
-                offer = _offer("Stupidity test", gang, "stupidity", unit)
-                yield Reminder(f"{unit.name}: stupidity test", offer=offer, rule="Stupidity")
+                todo = offer("Stupidity test", "stupidity", gang.id, unit)
+                yield Reminder(f"{unit.name}: stupidity test", offer=todo, rule="Stupidity")
         if own and phase == "Shooting" and not battle.tally(CAST, unit.id, "turn") and _can_cast(game, campaign, unit):
-            yield Reminder(f"{unit.name} may cast", offer=_chance("Cast", gang, "cast", unit), rule="Casting")
+            yield Reminder(f"{unit.name} may cast", offer=chance("Cast", "cast", gang.id, unit), rule="Casting")
     if phase == "Movement":
         foes = [u for id in battle.gangs if id != gang.id for u in fielded(campaign, battle, id) if battle.standing(u)]
         feared = ", ".join(unit.name for unit in foes if _has(unit, "causes fear"))
         if feared or len(battle.gangs) == 1:
             text = f"Fear test {'to charge' if own else 'if charged by'} {feared or 'the fearsome'}"
-            yield Reminder(text, offer=_chance("Fear test", gang, "fear"), rule="Fear")
+            yield Reminder(text, offer=chance("Fear test", "fear", gang.id), rule="Fear")
     if own and phase == "Combat":
         text = "All alone tests, after the blows"
-        yield Reminder(text, offer=_chance("All alone test", gang, "alone"), rule="All alone")
+        yield Reminder(text, offer=chance("All alone test", "alone", gang.id), rule="All alone")

@@ -15,7 +15,7 @@ from companion.core.state import Change, Effect, Figure, Holder, Model, Unit
 from companion.core.steps import UNLISTED, Choose, ChooseMany, Option, Procedure, number, one_of
 from rulesets.common.attack import TYPED, Stage, amount, tracked
 from rulesets.common.casualties import afflict, take_out
-from rulesets.common.figures import which_figure
+from rulesets.common.figures import fielded, which_figure
 from rulesets.mordheim import harm, mutations, psychology
 from rulesets.mordheim.attack import pick_target
 from rulesets.mordheim.blows import DAZED, FLOORED, OUT, STATES, Harm
@@ -47,8 +47,8 @@ def _affected(play: Play, caster: Card, target: Card, spell: Effect) -> Procedur
 
 def _present(play: Play, caster: Card) -> tuple[dict[str, Figure], Callable[[Figure], Option]]:
     """Everyone on the table, as whole units and as single models."""
-    battle, units = play.battle, play.campaign.units
-    here = [units[id] for id in battle.crew if id in units and units[id].alive and battle.standing(units[id])]
+    battle = play.battle
+    here = list(filter(battle.standing, fielded(play.campaign, battle)))
     figures: list[Figure] = [*here, *(m for unit in here for m in unit.models if m.alive and battle.standing(m))]
 
     def describe(figure: Figure) -> Option:

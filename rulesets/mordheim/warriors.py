@@ -33,18 +33,8 @@ def is_hero(unit: Unit) -> bool:
     return not unit.models and not is_hired(unit) and "henchman" not in unit.keywords
 
 
-def with_models(unit: Unit) -> tuple[Figure, ...]:
-    return (unit, *unit.models)
-
-
 def heroes(play: Play) -> list[Unit]:
     return list(filter(is_hero, play.roster))
-
-
-def fielded(campaign: Campaign, battle: Battle, gang: Id) -> list[Unit]:
-    """The warband's living warriors in a battle's crew. Unlike the roster, it reads nobody else."""
-    units = (campaign.units.get(id) for id in battle.crew)
-    return [unit for unit in units if unit and unit.gang == gang and unit.alive]
 
 
 def on_the_field(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:

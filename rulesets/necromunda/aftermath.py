@@ -8,7 +8,7 @@ from companion.core.rolls import check, handful
 from companion.core.state import Unit
 from companion.core.steps import Procedure
 from rulesets.common.casualties import take_out
-from rulesets.common.figures import crew, is_a
+from rulesets.common.figures import crew, fielded, is_a
 from rulesets.common.skirmish import Skirmish
 from rulesets.necromunda import (
     activation,
@@ -58,12 +58,11 @@ def fell(play: Play, unit: Unit) -> None:
 def note_the_injured(play: Play) -> None:
     """Those who fled took part all the same, and are counted with the rest from here on."""
     battle = play.battle
-    for id in battle.crew:
-        if unit := play.campaign.units.get(id):
-            if unit.effect(SERIOUS):
-                play.set_tally(ENDED_INJURED, unit, 1)
-            if battle.tally(FLED, id):
-                play.set_tally("absent", unit, 0)
+    for unit in fielded(play.campaign, battle, dead=True):
+        if unit.effect(SERIOUS):
+            play.set_tally(ENDED_INJURED, unit, 1)
+        if battle.tally(FLED, unit.id):
+            play.set_tally("absent", unit, 0)
 
 
 def _in_danger(play: Play) -> list[Unit]:

@@ -86,8 +86,8 @@ def _let_go(play: Play, captive: Effect, fate: str) -> None:
 
 
 def _offer_disposal(play: Play) -> None:
-    if not play.owed("dispose") and any(captive.facts.get("sellable") for captive in play.gang.of_kind(CAPTIVE)):
-        play.owe("The Captives", "dispose", kind="offered", order=ACTIONS + 1, rule=PAGE)
+    if any(captive.facts.get("sellable") for captive in play.gang.of_kind(CAPTIVE)):
+        play.owe_once("The Captives", "dispose", kind="offered", order=ACTIONS + 1, rule=PAGE)
 
 
 def offer(play: Play) -> None:

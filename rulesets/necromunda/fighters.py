@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from companion.core.play import Play
-from companion.core.state import Battle, Campaign, Gang, Id, Unit
+from companion.core.state import Campaign, Gang, Id, Unit
 from rulesets.common.figures import is_a
 
 HOUSES = ("Cawdor", "Delaque", "Escher", "Goliath", "Orlock", "Van Saar")
@@ -49,11 +49,6 @@ def rolls_to_advance(unit: Unit) -> bool:
 def is_floored(unit: Unit) -> bool:
     """Seriously Injured, or Webbed, which counts as that."""
     return bool(unit.effect(SERIOUS) or unit.effect(WEBBED))
-
-
-def fielded(campaign: Campaign, battle: Battle, gang: Id) -> list[Unit]:
-    """The gang's starting crew, with those who have since died."""
-    return [unit for id in battle.crew if (unit := campaign.units.get(id)) and unit.gang == gang]
 
 
 def leader_of(campaign: Campaign, gang: Id) -> Unit | None:

@@ -104,9 +104,6 @@ class Necromunda(Skirmish):
 
         return map(specialists.with_types, super().chapters(section))
 
-    def demo(self) -> Sequence[str]:
-        return (self.data / "demo.txt").read_text("utf-8").splitlines()
-
     def passing_effects(self, campaign: Campaign, figure: Figure) -> Sequence[Effect]:
         battle = campaign.open_battle(campaign.unit_of(figure.id).gang)
         if battle and (flesh := battle.tally(FLESH, figure.id)) and not figure.effect("Iron Man"):

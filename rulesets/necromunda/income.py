@@ -25,8 +25,8 @@ def offer(play: Play) -> None:
     held = play.gang.of_kind(TERRITORY)
     if not held and not _fixers(play):
         play.settle("income")
-    elif not play.owed("income"):
-        play.owe("Income", "income", kind="owed" if held else "offered", order=INCOME, rule=PAGE)
+    else:
+        play.owe_once("Income", "income", kind="owed" if held else "offered", order=INCOME, rule=PAGE)
 
 
 def _unlucky(play: Play, territory: Effect) -> Procedure[list[Unit]]:

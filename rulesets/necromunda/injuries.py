@@ -10,13 +10,7 @@ from companion.core.steps import Procedure
 from rulesets.common.figures import is_a
 from rulesets.common.skirmish import Skirmish
 from rulesets.necromunda import captives, mutations, sequence
-from rulesets.necromunda.fighters import (
-    CONVALESCENCE,
-    award_xp,
-    into_recovery,
-    is_2023,
-    is_chaos,
-)
+from rulesets.necromunda.fighters import CONVALESCENCE, award_xp, into_recovery, is_2023, is_chaos
 
 
 def injury_table(play: Play) -> Table:

@@ -6,23 +6,17 @@ from companion.core.names import listed
 from companion.core.play import Play
 from companion.core.state import CONDITION, Campaign, Id, Unit
 from companion.core.steps import ChooseMany, Procedure, confirm
-from rulesets.common.figures import by_id, crew, is_a, on_the_table
+from rulesets.common.figures import by_id, crew, fielded, is_a, on_the_table
 from rulesets.common.skirmish import Skirmish
 from rulesets.necromunda.checks import passes
-from rulesets.necromunda.fighters import (
-    ENDED_INJURED,
-    FLED,
-    SERIOUS,
-    fielded,
-    on_table_and,
-)
+from rulesets.necromunda.fighters import ENDED_INJURED, FLED, SERIOUS, on_table_and
 from rulesets.necromunda.harm import stop_running
 from rulesets.necromunda.reminders import BOTTLED, bottle_test, tested
 
 
 def bottle(play: Play) -> Procedure[None]:
     gang = play.gang
-    if not (test := bottle_test(play.battle, gang, fielded(play.campaign, play.battle, gang.id))):
+    if not (test := bottle_test(play.battle, gang, fielded(play.campaign, play.battle, gang.id, dead=True))):
         cause = "has already bottled out" if gang.effect(BOTTLED) else "has nobody Seriously Injured or Out of Action"
         raise Impossible(f"{gang.name} {cause}.")
     play.title(test.ask)
@@ -74,7 +68,7 @@ def leave(play: Play, unit: Unit) -> None:
 
 def _must_test(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
     battle = campaign.open_battle(gang)
-    return bool(battle and bottle_test(battle, campaign.gangs[gang], fielded(campaign, battle, gang)))
+    return bool(battle and bottle_test(battle, campaign.gangs[gang], fielded(campaign, battle, gang, dead=True)))
 
 
 def _bottled(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:

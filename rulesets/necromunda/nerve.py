@@ -9,19 +9,11 @@ from companion.core.state import Campaign, Id, Unit
 from companion.core.steps import Choose, ChooseMany, Option, Procedure, maybe, number
 from rulesets.common.casualties import afflict, immunity
 from rulesets.common.clock import ACTIVATED
-from rulesets.common.figures import by_id, is_a, on_the_table
+from rulesets.common.figures import by_id, fielded, is_a, on_the_table
 from rulesets.common.skirmish import Skirmish
 from rulesets.necromunda import falls
 from rulesets.necromunda.checks import passes, typed_modifier
-from rulesets.necromunda.fighters import (
-    BROKEN,
-    ENGAGED,
-    PINNED,
-    award_xp,
-    fielded,
-    is_floored,
-    on_table_and,
-)
+from rulesets.necromunda.fighters import BROKEN, ENGAGED, PINNED, award_xp, is_floored, on_table_and
 from rulesets.necromunda.reminders import tested
 
 _WHO_COUNTS = "Each gives +1, unless they are Broken or Seriously Injured."
@@ -31,9 +23,7 @@ def _cool(play: Play, unit: Unit, rule: str) -> Procedure[bool]:
     """A Cl test with friends nearby, perhaps on the Cl of one who can lend it."""
     lends = ("Devotion", "Big Brother") if rule == "Nerve test" else ("Devotion",)
     battle = play.battle
-    others = [
-        u for u in fielded(play.campaign, battle, unit.gang) if u.id != unit.id and u.alive and battle.standing(u)
-    ]
+    others = [u for u in fielded(play.campaign, battle, unit.gang) if u.id != unit.id and battle.standing(u)]
     lenders = by_id(u for u in others if any(map(u.effect, lends)) and not is_floored(u) and not u.effect(PINNED))
     lender = yield from maybe("using", 'Use the Cl of a friend within 9"?', lenders, none="Their own", quiet=True)
     ask = f'How many friends are within 3" of {unit.name}?'
@@ -58,7 +48,7 @@ def nerve(play: Play, unit: Unit) -> Procedure[None]:
 
 def nerves(play: Play) -> Procedure[None]:
     """All the tests that one fighter's fall calls for. Often nobody is near."""
-    battle, crew = play.battle, fielded(play.campaign, play.battle, play.gang_id)
+    battle, crew = play.battle, fielded(play.campaign, play.battle, play.gang_id, dead=True)
     if not (down := by_id(unit for unit in crew if falls.fallen(battle, unit))):
         raise Impossible(f"Nobody in {play.gang.name} is Seriously Injured or Out of Action.")
     usual = next((id for id in down if falls.unmourned(battle, id)), None)
@@ -103,7 +93,7 @@ def rally(play: Play, unit: Unit) -> Procedure[None]:
 def _any_unmourned(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
     battle = campaign.open_battle(gang)
     return battle is not None and any(
-        falls.unmourned(battle, u.id) and falls.fallen(battle, u) for u in fielded(campaign, battle, gang)
+        falls.unmourned(battle, u.id) and falls.fallen(battle, u) for u in fielded(campaign, battle, gang, dead=True)
     )
 
 

@@ -9,10 +9,7 @@ from companion.core.steps import Procedure, Typed, number, read_number
 from rulesets.common.battle import reward_gang
 from rulesets.common.figures import crew, is_a
 from rulesets.necromunda import advancement, ritual, sequence
-from rulesets.necromunda.fighters import (
-    award_xp,
-    is_2023,
-)
+from rulesets.necromunda.fighters import award_xp, is_2023
 from rulesets.necromunda.harm import floored_by
 
 TOOK_PART = "xp for taking part"

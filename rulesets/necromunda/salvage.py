@@ -8,10 +8,7 @@ from companion.core.steps import Procedure, confirm
 from rulesets.common.figures import crew
 from rulesets.common.kit import to_stash
 from rulesets.common.skirmish import Skirmish
-from rulesets.necromunda.fighters import (
-    FLED,
-    is_due,
-)
+from rulesets.necromunda.fighters import FLED, is_due
 from rulesets.necromunda.limits import ARMOUR
 
 # A dead fighter's fact: their kit is sure to be saved, or has been dealt with.

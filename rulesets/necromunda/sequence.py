@@ -33,10 +33,10 @@ def can_trade(play: Play, unit: Unit) -> bool:
 
 
 def _keep(play: Play, wanted: object, name: str, verb: str, unit: Unit | None, rule: str, **fields: Any) -> None:
-    if not wanted:
+    if wanted:
+        play.owe_once(name, verb, unit, rule, **fields)
+    else:
         play.settle(verb, unit)
-    elif not play.owed(verb, unit):
-        play.owe(name, verb, unit, rule=rule, **fields)
 
 
 def _bench(play: Play, unit: Unit, *, waiting: bool) -> None:
