@@ -307,5 +307,6 @@ async def test_a_dropped_file_is_found_despite_escapes_and_accents(battle, tmp_p
     async with playing(battle.path) as player:
         await player.press("O")
         player.desk.modes[-1].paste(f"{tmp_path}/Zo\u00eb\\ \\(1\\).csv ")
-        await player.press("enter", "enter")
+        while player.asking and player.keys < 8:
+            await player.press("enter")
         assert player.unit("Kit")
