@@ -1,7 +1,7 @@
 """The stages of an attack that the games share."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -14,7 +14,7 @@ from companion.core.play import Play
 from companion.core.repeat import each, once
 from companion.core.rolls import Modifier, Roll, Throw, total
 from companion.core.state import Figure, Gang, Id, Unit
-from companion.core.steps import FIRST, UNLISTED, Choose, Option, Procedure
+from companion.core.steps import FIRST, UNLISTED, Choose, Option, Procedure, one_of
 from companion.core.values import number_in, parse_value
 from rulesets.common.figures import model_option
 from rulesets.common.profiles import profile_steps, read_profile, typed_profile
@@ -22,6 +22,9 @@ from rulesets.common.skirmish import Skirmish, rules
 
 FAILED, PASSED, SIX = 0, 1, 2
 TYPED = "typed"
+COVER = ("none", "partial", "full")
+_COVER = {word: Option(word) for word in COVER}
+_RANGES = {"short": Option("short", aliases=("half",)), "long": Option("long")}
 
 
 def weapon_step(weapons: Sequence[Weapon], ask: str = "With which weapon?") -> Choose[Weapon]:
@@ -106,12 +109,20 @@ def tracked(target: Card) -> bool:
     return target.unit.id != TYPED and target.battle is not None and not target.down
 
 
-def who_suffers_first(unit: Unit, figures: Sequence[Figure]) -> Procedure[list[Figure]]:
-    """The `victim` step: a squad's models in the order that they take wounds."""
+def who_suffers_first(unit: Unit, figures: Sequence[Figure], step: str = "victim") -> Procedure[list[Figure]]:
+    """A squad's models in the order that they take wounds."""
     among = {figure.id: figure for figure in figures}
     ask = f"Which of {unit.name} suffers first?"
-    first = yield from Choose("victim", ask, among, model_option, default=figures[0].id, quiet=True)
+    first = yield from Choose(step, ask, among, model_option, default=figures[0].id, quiet=True)
     return [first, *(figure for figure in figures if figure is not first)]
+
+
+def range_step(usual: str = "short", hint: str = "") -> Choose[str]:
+    return one_of("range", "Range", _RANGES, usual, describe=_RANGES.__getitem__, quiet=True, hint=hint)
+
+
+def cover_step(kinds: Mapping[str, Option] = _COVER) -> Choose[str]:
+    return one_of("cover", "The target's cover", kinds, "none", describe=kinds.__getitem__, quiet=True)
 
 
 def commonest(cards: Iterable[Card], stat: str) -> int:
@@ -182,9 +193,13 @@ class Stage(NamedTuple):
             f" ({', '.join(reasons)})" if reasons else ""
         )
 
-    def _roll(self, name: str, ask: str, *, ones: bool = False) -> Roll[int]:
-        read = (lambda throw: self.result(throw) or -(throw.natural == 1)) if ones else self.result
-        return Roll(name, ask, "D6", read, self._label, self.modifiers, f"{self.need}+")
+    def die(self, read: Callable[[Throw], int], label: Callable[[int], str], again: str = "") -> Roll[int]:
+        """Its die, however that is read. With `again` as the reason, it is the re-roll."""
+        name, ask = (f"{self.name}-again", f"{self.ask}, again ({again})") if again else (self.name, self.ask)
+        return Roll(name, ask, "D6", read, label, self.modifiers, f"{self.need}+")
+
+    def _result_or_one(self, throw: Throw) -> int:
+        return self.result(throw) or -(throw.natural == 1)
 
     def _label(self, result: int) -> str:
         return "a 1" if result < FAILED else f"{self.labels[1]} on a 6" if result == SIX else self.labels[result]
@@ -193,10 +208,10 @@ class Stage(NamedTuple):
         """FAILED, PASSED or SIX. No die is asked for if none could pass. A re-roll's step is `<name>-again`."""
         if self.natural_need > 6:
             return FAILED
-        result = yield from self._roll(self.name, self.ask, ones=self.ones and bool(self.reroll))
+        result = yield from self.die(self._result_or_one if self.ones and self.reroll else self.result, self._label)
         if self.reroll and result == (-1 if self.ones else FAILED):
             if not self.shared or (yield from once(self.reroll)):
-                return (yield from self._roll(f"{self.name}-again", f"{self.ask}, again ({self.reroll})"))
+                return (yield from self.die(self.result, self._label, self.reroll))
         return max(result, FAILED)
 
 

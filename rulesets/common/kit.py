@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from companion.core.actions import Action, on_unit
 from companion.core.book import Ware
 from companion.core.errors import Impossible
 from companion.core.play import Play
 from companion.core.state import Gang, Gear, Holder, Model, Unit
-from companion.core.steps import UNLISTED, Choose, Option, Procedure, Typed, number, words
+from companion.core.steps import UNLISTED, Among, Choose, Option, Procedure, Typed, number, words
 from rulesets.common.figures import unit_or_model
 from rulesets.common.profiles import profile_steps, read_keywords, typed_profile
 from rulesets.common.skirmish import Skirmish, is_new, rules
@@ -57,16 +58,29 @@ def buy_for(play: Play, holder: Holder, ware: Ware, price: int | None = None) ->
     yield from game.given(play, holder, ware) or ()
 
 
+def unlisted(name: str) -> Ware:
+    """What a name that is in no catalogue stands for."""
+    return Ware(name=name, facts={CUSTOM: 1})
+
+
+def price_step(among: Among[Any, Any], ware: Ware, name: str = "cost") -> Typed[int]:
+    """The price of an item that `among` does not list. The hint catches a name that was only misspelt."""
+    return number(
+        name,
+        f"What does {ware.name} cost?",
+        hint=f"{among.unknown(ware.name)} An item that is not listed needs its cost.",
+    )
+
+
 def shop(play: Play, holder: Holder) -> Procedure[None]:
     step = Choose(
         "item", f"Buy for {play.campaign.name_of(holder)}", play.book.gear, lambda w: ware_option(play, holder, w),
-        lambda name: Ware(name=name, facts={CUSTOM: 1}), "item", browse=True,
+        unlisted, "item", browse=True,
         hint="For an item that is not listed, type its name in full.",
     )  # fmt: skip
     ware = yield from step
     if CUSTOM in ware.facts:
-        hint = f"{step.unknown(ware.name)} An item that is not listed needs its cost."
-        price = yield from number("cost", f"What does {ware.name} cost?", hint=hint)
+        price = yield from price_step(step, ware)
     else:
         price = yield from number("cost", "Price", rules(play).price(play, holder, ware), quiet=True)
     where = "the stash" if isinstance(holder, Gang) else play.campaign.name_of(holder)
@@ -81,7 +95,7 @@ def buy(play: Play, unit: Unit) -> Procedure[None]:
 
 def weapon(play: Play, unit: Unit) -> Procedure[None]:
     """A weapon that is in no catalogue."""
-    game, holder = rules(play), (yield from unit_or_model(unit))
+    game, holder = rules(play), (yield from unit_or_model(unit, quiet=len(unit.figures) == 1))
     name = yield from words("name", f"{unit.name}: the weapon's name")
     stats = yield from typed_profile(game.weapon_stats, {}, f"Profile of {name}")
     traits = yield from Typed("traits", "Its traits", read_keywords, "", quiet=True)

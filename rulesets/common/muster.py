@@ -1,5 +1,6 @@
 """Founding a gang and recruiting for it."""
 
+from functools import partial
 from itertools import count
 
 from msgspec.structs import replace
@@ -11,11 +12,13 @@ from companion.core.names import fold, numbered
 from companion.core.play import Play
 from companion.core.state import Gang, Model, Unit
 from companion.core.steps import UNLISTED, Choose, ChooseMany, Option, Procedure, Typed, number, words
-from rulesets.common.kit import CUSTOM, buy_for, spending, ware_option
+from rulesets.common.kit import CUSTOM, buy_for, price_step, spending, unlisted, ware_option
 from rulesets.common.profiles import profile_steps, read_keywords, typed_profile
-from rulesets.common.skirmish import Skirmish, rules
+from rulesets.common.skirmish import Skirmish, over_the_most, rules
 
 MOST_MODELS = 60
+# The step that prices a recruit's unlisted item, since `cost` is the recruit's own.
+GEAR_COST = "gear-cost"
 
 
 def add_gang(play: Play, name: str, kind: str) -> Gang:
@@ -51,6 +54,12 @@ def unused_name(play: Play, name: str) -> str:
     return numbered(name, taken)
 
 
+def require_unused(play: Play, name: str, by: Unit | None = None) -> None:
+    """No two living units of a gang share a name. `by` is one that is being renamed."""
+    taken = any(fold(unit.name) == fold(name) and not (by and by.id == unit.id) for unit in play.roster)
+    play.require(not taken, f"{play.gang.name} already has a {play.game.unit_noun} called {name}.")
+
+
 def new_model(unit: str, label: int | str) -> Model:
     return Model(id=f"{unit}/{label}", name=f"#{label}")
 
@@ -65,8 +74,7 @@ def add_model(play: Play, unit: Unit) -> Model:
 
 def enlist(play: Play, kind: UnitType, name: str, models: int | None = None) -> Unit:
     """Add a unit with what its type starts with, and pay nothing. With `models`, it is a squad."""
-    taken = any(fold(unit.name) == fold(name) for unit in play.roster)
-    play.require(not taken, f"{play.gang.name} already has a {play.game.unit_noun} called {name}.")
+    require_unused(play, name)
     id, keywords = play.new_id("unit"), (*filter(None, [kind.role]), *kind.keywords)
     squad = tuple(new_model(id, n + 1) for n in range(models or 0))
     unit = Unit(
@@ -87,6 +95,10 @@ def enlist(play: Play, kind: UnitType, name: str, models: int | None = None) -> 
     return play.now(unit)
 
 
+def _unlisted_type(game: Skirmish, name: str) -> UnitType:
+    return UnitType(name=name, stats=dict(game.usual_stats), facts={CUSTOM: 1})
+
+
 def type_step(play: Play) -> Choose[UnitType]:
     game = rules(play)
 
@@ -102,13 +114,72 @@ def type_step(play: Play) -> Choose[UnitType]:
             kind.name,
         )
 
-    def custom(name: str) -> UnitType:
-        return UnitType(name=name, stats=dict(game.usual_stats), facts={CUSTOM: 1})
-
     hint = "For one that is not listed, type its name in full."
     return Choose(
-        "type", "Recruit", play.book.types, describe, custom, f"{game.unit_noun} type", browse=True, hint=hint
+        "type",
+        "Recruit",
+        play.book.types,
+        describe,
+        partial(_unlisted_type, game),
+        f"{game.unit_noun} type",
+        browse=True,
+        hint=hint,
     )
+
+
+def size_barred(kind: UnitType, sizes: tuple[int, int], models: int) -> str:
+    low, high = sizes
+    shown = f"{low} to {high} models" if low < high else f"{low} models" if low > 1 else "one model"
+    return "" if low <= models <= high else f"A unit of {kind.name} has {shown}, not {models}."
+
+
+def _size(play: Play, kind: UnitType, hint: str, *, quiet: bool) -> Procedure[int | None]:
+    game, custom = rules(play), CUSTOM in kind.facts
+    sizes = (1, MOST_MODELS) if custom and game.has_squads else game.sizes(kind)
+    low, high = sizes or (1, 1)
+    hint = f"{low} to {high}" + f", {hint}" * bool(hint)
+    models = yield from number("models", "How many models?", low, 1, MOST_MODELS, quiet=quiet or low == high, hint=hint)
+    barred = size_barred(kind, (low, high), models)
+    play.require(not barred, barred)
+    return models if models > 1 or (sizes and not custom) else None
+
+
+def specify(
+    play: Play, step: Choose[UnitType], kind: UnitType, usual_name: str, size_hint: str = "", *, sized: bool = False
+) -> Procedure[tuple[UnitType, str, int | None]]:
+    """What `enlist` needs of the type that `step` gave. If it is `sized` some other way, its size is not asked."""
+    game, custom = rules(play), CUSTOM in kind.facts
+    name = yield from words("name", "Name", unused_name(play, usual_name))
+    models = yield from _size(play, kind, size_hint, quiet=sized)
+    ask = "Cost of each model" if models else "Cost"
+    if custom and play.book.types:
+        cost = yield from number("cost", ask, hint=f"{step.unknown(kind.name)} One that is not listed needs its cost.")
+    else:
+        cost = yield from number("cost", ask, kind.cost, quiet=not custom)
+    stats = yield from typed_profile(game.stats, kind.stats, f"Profile of {name}", quiet=not custom)
+    hint = f"With commas between them. {game.keyword_hint}".strip()
+    keywords = yield from Typed("keywords", "Keywords", read_keywords, "", quiet=not custom, hint=hint)
+    return replace(kind, cost=cost, stats=stats, keywords=kind.keywords + keywords), name, models
+
+
+def recruited_title(unit: Unit) -> str:
+    kind = unit.type if unit.type not in ("", unit.name) else "models" * bool(unit.models)
+    what = f"{len(unit.figures)} {kind}" if unit.models else kind
+    return f"{unit.name} recruited" + (f" ({what})" if what else "")
+
+
+def _hire(play: Play, kind: UnitType, name: str, models: int | None) -> Procedure[Unit]:
+    game = rules(play)
+    unit = enlist(play, kind, name, models)
+    play.subject = unit.id
+    play.title(recruited_title(unit))
+    barred = over_the_most(play, kind)
+    play.require(not barred, barred)
+    game.pay(play, kind.cost * (models or 1))
+    if battle := play.campaign.open_battle(unit.gang):
+        play.emit(Fielded(battle.id, unit.id))
+    yield from game.recruited(play, unit, kind) or ()
+    return play.now(unit)
 
 
 def recruit(play: Play) -> Procedure[None]:
@@ -116,58 +187,21 @@ def recruit(play: Play) -> Procedure[None]:
     if play.book.types:
         kind = yield from step
     else:
-        kind_name = yield from words("type", "Its datasheet", "", quiet=True)
-        kind = UnitType(name=kind_name, stats=dict(game.usual_stats), facts={CUSTOM: 1})
-    custom = CUSTOM in kind.facts
-    name = yield from words("name", "Name", unused_name(play, kind.name or game.unit_noun.capitalize()))
-    models = yield from _size(play, kind)
-    if custom and play.book.types:
-        hint = f"{step.unknown(kind.name)} One that is not listed needs its cost."
-        cost = yield from number("cost", f"What does a {kind.name} cost?", hint=hint)
-    else:
-        cost = yield from number("cost", "Cost of each model" if models else "Cost", kind.cost, quiet=True)
-    stats = yield from typed_profile(game.stats, kind.stats, f"Profile of {name}", quiet=not custom)
-    hint = "With commas between them."
-    keywords = yield from Typed("keywords", "Keywords", read_keywords, "", quiet=not custom, hint=hint)
+        kind = _unlisted_type(game, (yield from words("type", "Its datasheet", "", quiet=True)))
+    kind, name, models = yield from specify(play, step, kind, kind.name or game.unit_noun.capitalize())
     with spending(play, name):
-        unit = yield from _hire(
-            play, replace(kind, cost=cost, stats=stats, keywords=kind.keywords + keywords), name, models
-        )
-        gear = yield from ChooseMany(
+        unit = yield from _hire(play, kind, name, models)
+        shelf = ChooseMany(
             "gear", f"Gear for {name}", play.book.gear, lambda ware: ware_option(play, unit, ware),
-            noun="item", browse=True, repeat=True, most=30, quiet=not game.takes_gear(unit),
+            unlisted if play.book.gear else None, "item", browse=True, repeat=True, most=30,
+            quiet=not game.takes_gear(unit),
         )  # fmt: skip
+        gear = yield from shelf
         for ware in gear:
-            yield from buy_for(play, unit, ware)
+            price = (yield from price_step(shelf, ware, GEAR_COST)) if CUSTOM in ware.facts else None
+            yield from buy_for(play, unit, ware, price)
     if gear:
         play.say(", ".join(ware.name for ware in gear))
-
-
-def _size(play: Play, kind: UnitType) -> Procedure[int | None]:
-    game = rules(play)
-    sizes = (1, MOST_MODELS) if CUSTOM in kind.facts and game.has_squads else game.sizes(kind)
-    low, high = sizes or (1, 1)
-    hint = f"{low} to {high}"
-    models = yield from number("models", "How many models?", low, 1, MOST_MODELS, quiet=low == high, hint=hint)
-    shown = f"{low} to {high} models" if low < high else f"{low} models" if low > 1 else "one model"
-    play.require(low <= models <= high, f"A unit of {kind.name} has {shown}.")
-    return models if models > 1 or (sizes and CUSTOM not in kind.facts) else None
-
-
-def _hire(play: Play, kind: UnitType, name: str, models: int | None) -> Procedure[Unit]:
-    game = rules(play)
-    unit = enlist(play, kind, name, models)
-    play.subject = unit.id
-    what = f"{models or ''} {kind.name if kind.name not in ('', name) else 'models' * bool(models)}".strip()
-    play.title(f"{name} recruited" + (f" ({what})" if what else ""))
-    if kind.most is not None:
-        number_of = sum(len(other.figures) for other in play.roster if other.type == kind.name)
-        play.require(number_of <= kind.most, f"{play.gang.name} may have only {kind.most} {kind.name}.")
-    game.pay(play, kind.cost * (models or 1))
-    if battle := play.campaign.open_battle(unit.gang):
-        play.emit(Fielded(battle.id, unit.id))
-    yield from game.recruited(play, unit, kind) or ()
-    return play.now(unit)
 
 
 def another(play: Play, like: Unit) -> Procedure[None]:
@@ -195,7 +229,7 @@ def another(play: Play, like: Unit) -> Procedure[None]:
 
 
 def actions(game: Skirmish) -> list[Action]:
-    steps = ("name", "type", "models", "gear", "cost", "keywords", *profile_steps(game.stats))
+    steps = ("name", "type", "models", "gear", GEAR_COST, "cost", "keywords", *profile_steps(game.stats))
     return [
         Action("recruit", f"Recruit a {game.unit_noun}", recruit, game.steps("recruit", *steps), "name", key="a"),
         on_unit("another", "Recruit another like this", another, game.steps("recruit", "name"), key="A"),

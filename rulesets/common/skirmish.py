@@ -1,5 +1,6 @@
 """A game of gangs and battles. It has the common actions, which call on the hooks here."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import cast
 
 from companion.core.actions import Action
 from companion.core.book import Book, Chapter, UnitType, Ware
+from companion.core.cards import Card, Weapon
 from companion.core.play import Play
 from companion.core.ruleset import Ruleset
 from companion.core.state import Campaign, Figure, Gang, Holder, Unit
@@ -15,6 +17,9 @@ from rulesets.common.shelf import COMMON, chapters_in
 
 # A hook may ask for steps, or be a plain method. The steps that it asks go in `extra_steps`.
 Hook = Procedure[None] | None
+# How a weapon that strikes at its bearer's Strength gives its own: S, or S+1.
+OWN_STRENGTH = r"S([+-]\d)?"
+_OWN_STRENGTH = re.compile(OWN_STRENGTH, re.IGNORECASE)
 
 
 class Skirmish(Ruleset):
@@ -29,6 +34,8 @@ class Skirmish(Ruleset):
     victims: Sequence[str] = ()
     # What the battle report says of its Kills column.
     kill_hint = ""
+    # What the prompt for a typed-in unit says of its keywords.
+    keyword_hint = ""
     has_squads = False
     # Whether the game comes with gear for sale. House rules can add some to one that does not.
     has_catalogue = True
@@ -66,6 +73,11 @@ class Skirmish(Ruleset):
         """The unit's entry in the catalogue, or a blank one."""
         return self.book(campaign).types.get(unit.type) or UnitType(name=unit.type)
 
+    def finish_weapon(self, card: Card, weapon: Weapon) -> None:
+        if found := _OWN_STRENGTH.fullmatch(weapon.stats.get("S", "")):
+            strength, stat = max(card.number("S") + int(found[1] or 0), 1), self.weapon_stat_named.get("S")
+            weapon.stats["S"] = str(min(strength, (stat and stat.high) or strength))
+
     # Mustering
 
     def founded(self, play: Play) -> Hook:
@@ -80,9 +92,7 @@ class Skirmish(Ruleset):
         """The rule that one more of this type would break."""
         if not self.hires(play, kind):
             return f"{kind.name} is not on this {self.gang_noun}'s list."
-        if kind.most is not None and sum(len(u.figures) for u in play.roster if u.type == kind.name) >= kind.most:
-            return f"{play.gang.name} may have only {kind.most} {kind.name}."
-        return ""
+        return over_the_most(play, kind, 1)
 
     def sizes(self, kind: UnitType) -> tuple[int, int] | None:
         """The fewest and most models in a squad of this type, or None for a lone figure."""
@@ -175,3 +185,10 @@ def rules(play: Play) -> Skirmish:
 def is_new(gang: Gang) -> bool:
     """Whether the gang has yet to start its first battle."""
     return not gang.count("battles")
+
+
+def over_the_most(play: Play, kind: UnitType, joining: int = 0) -> str:
+    """The rule that the gang's number of this type breaks, with so many more models."""
+    if kind.most is None or sum(len(u.figures) for u in play.roster if u.type == kind.name) + joining <= kind.most:
+        return ""
+    return f"{play.gang.name} may have only {kind.most} {kind.name}."

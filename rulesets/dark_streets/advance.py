@@ -9,14 +9,14 @@ from msgspec.structs import replace
 from companion.core.actions import Action, after_battle, on_unit
 from companion.core.book import Book, UnitType
 from companion.core.errors import Refusal
-from companion.core.names import counted, fold, listed
+from companion.core.names import counted, listed
 from companion.core.odds import percent
 from companion.core.play import Play
 from companion.core.rolls import Modifier, check
 from companion.core.state import Campaign, Figure, Id, Unit
 from companion.core.steps import UNLISTED, ChooseMany, Option, Procedure, words
 from rulesets.common.figures import which_figure
-from rulesets.common.muster import enlist, unused_name
+from rulesets.common.muster import enlist, require_unused, unused_name
 from rulesets.dark_streets import limits, purse, shopping, wargear
 from rulesets.dark_streets.codex import is_rank, is_squad, kind_of, leader_of, picks_of, short_name
 from rulesets.dark_streets.force import EARLIER, OBJECTIVES, UNROLLED
@@ -168,8 +168,7 @@ def _rename(play: Play, unit: Unit, to: UnitType) -> Procedure[None]:
     stale = unit.name.rstrip("0123456789 ") in (unit.type, short_name(kind_of(play.book, unit)))
     name = yield from words("name", f"Its name, as {to.name}", unit.name, quiet=not stale)
     if name != unit.name:
-        taken = any(other.id != unit.id and fold(other.name) == fold(name) for other in play.roster)
-        play.require(not taken, f"{play.gang.name} already has a unit called {name}.")
+        require_unused(play, name, by=unit)
         play.edit(unit, name=name)
         play.say(f"now called {name}")
 

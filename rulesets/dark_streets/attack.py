@@ -13,11 +13,13 @@ from companion.core.names import counted
 from companion.core.play import Play
 from companion.core.repeat import Outcome, once
 from companion.core.state import Figure, Id, Unit
-from companion.core.steps import Choose, Option, Procedure, confirm, number, one_of
+from companion.core.steps import Option, Procedure, confirm, number, one_of
 from companion.core.values import number_in
 from rulesets.common.attack import (
     TYPED,
     choose_target,
+    cover_step,
+    range_step,
     stage_steps,
     target_steps,
     tracked,
@@ -47,7 +49,7 @@ from rulesets.dark_streets.volleys import Salvo, Volley, unused_bite, volleys_of
 from rulesets.dark_streets.wounding import FAILS, NO_SAVE, Harm, Pool
 
 COVER = {"none": 7, "partial": 5, "full": 4, "wire": 6, "fortified": 3}
-_COVERS = {save: Option(word, *((f"{save}+", (str(save),)) if save < NO_SAVE else ())) for word, save in COVER.items()}
+_COVERS = {word: Option(word, *((f"{save}+", (str(save),)) if save < NO_SAVE else ())) for word, save in COVER.items()}
 APPLIED = frozenset((
     "Assault", "Heavy", "Rapid Fire", "Pistol", "Poisoned", "Wounds on", "Power", "Lance", "Melta", "Blast",
     "Large Blast", "Pinning", "One Shot", "Sniper", "Rending", "Twin-linked", "Haywire", "Grenade", "Instant Death",
@@ -101,13 +103,12 @@ def _situation(play: Play, unit: Unit, weapon: Weapon, target: Target) -> Proced
     melee, how = is_melee(weapon), Situation()
     if weapon.has("Rapid Fire") or weapon.has("Melta"):
         hint = 'Short is within 12" for Rapid Fire, and within half range for Melta.'
-        span = yield from one_of("range", "Range", ("short", "long"), "short", quiet=True, hint=hint)
+        span = yield from range_step(hint=hint)
         how = how._replace(short=span == "short")
     if melee:
         how = how._replace(charging=(yield from confirm("charge", "Did it charge this turn?", quiet=True)))
     elif not is_template(weapon):
-        cover = yield from Choose("cover", "Cover", COVER, _COVERS.__getitem__, default="none", quiet=True)
-        how = how._replace(cover=cover)
+        how = how._replace(cover=COVER[(yield from cover_step(_COVERS))])
     ride = weapon.name in ("Splinter rifle", "Splinter pistol") and transport_of(play.campaign, unit)
     if ride and carries(ride, ride, "Splinter racks"):
         how = how._replace(racks=(yield from confirm("aboard", f"Is it aboard {ride.name}?", quiet=True)))

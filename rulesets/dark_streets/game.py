@@ -1,6 +1,5 @@
 """The game, as the companion sees it. Each hook loads its rules when it is first called."""
 
-import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -8,12 +7,12 @@ from msgspec.structs import replace
 
 from companion.core.actions import Action
 from companion.core.book import Rule, UnitType, Ware
-from companion.core.cards import Card, Weapon
+from companion.core.cards import Card
 from companion.core.play import Play
 from companion.core.ruleset import Reminder, Setting, Tracked
 from companion.core.state import Campaign, Change, Effect, Figure, Gang, Gear, Holder, Unit
 from companion.core.values import Stat
-from rulesets.common.skirmish import Hook, Skirmish, is_new
+from rulesets.common.skirmish import OWN_STRENGTH, Hook, Skirmish, is_new
 from rulesets.dark_streets import force, objective
 
 _FROM_PAIN = (
@@ -24,7 +23,6 @@ _FROM_PAIN = (
 _DRUGGED = Effect(name="Combat drugs", keywords=("drugged",))
 _FIELD = Effect(name="Shadow field", changes=(Change(stat="Inv", best="2+"),))
 _STEALTH = Effect(name="Stealth", text=f"From {force.EMBRACING}.", keywords=("stealth",))
-_OWN_STRENGTH = re.compile(r"S([+-]\d)?", re.IGNORECASE)
 
 
 class DarkStreets(Skirmish):
@@ -50,7 +48,7 @@ class DarkStreets(Skirmish):
     )
     weapon_stats = (
         Stat("Range", "inches", words="Melee|Template|Flyover"),
-        Stat("S", low=1, high=10, title="Strength", words=r"S([+-]\d)?|X|\*"),
+        Stat("S", low=1, high=10, title="Strength", words=rf"{OWN_STRENGTH}|X|\*"),
         Stat("AP", low=1, title="Armour Piercing"),
     )
     usual_stats = {
@@ -70,6 +68,7 @@ class DarkStreets(Skirmish):
     unit_counters = (Tracked(force.RENOWN, "Renown"), Tracked(force.OBJECTIVES, "Obj"))
     asks_crew = False
     victims = ("vehicle",)
+    keyword_hint = "A slot, such as Troops, is one."
     kill_hint = "A kill is a whole enemy unit, not a model."
     settings = (
         Setting("new-units", ("yes", "no"), "House rule: the Gang Pool may buy new units at their codex cost"),
@@ -149,10 +148,6 @@ class DarkStreets(Skirmish):
             if figure.effect("Wounded Fury") and (lost := battle.tally("wounds", figure.id)):
                 effects.append(Effect(name="Wounded Fury", changes=(Change(stat="A", by=lost),)))
         return effects
-
-    def finish_weapon(self, card: Card, weapon: Weapon) -> None:
-        if found := _OWN_STRENGTH.fullmatch(weapon.stats.get("S", "")):
-            weapon.stats["S"] = str(min(card.number("S") + int(found[1] or 0), 10))
 
     def states(self, card: Card) -> list[str]:
         battle, unit = card.battle, card.unit

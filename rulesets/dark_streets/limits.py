@@ -8,6 +8,7 @@ from companion.core.book import Book, UnitType
 from companion.core.names import counted, listed
 from companion.core.play import Play
 from companion.core.state import Campaign, Gang, Unit
+from rulesets.common import muster
 from rulesets.common.skirmish import is_new
 from rulesets.dark_streets.codex import is_rank, is_squad, kind_of, leader_of, ranks_in, size_of
 from rulesets.dark_streets.force import COURT, HQ, LEADER, MEMBER, TROOPS, transport_of
@@ -112,9 +113,7 @@ def warn_of_the_ride(play: Play, unit: Unit) -> None:
 
 
 def size_barred(kind: UnitType, size: int) -> str:
-    low, high = kind.number("fewest", 1), kind.number("largest", 1)
-    shown = f"{low} to {high} models" if is_squad(kind) else "one model"
-    return "" if low <= size <= high else f"A unit of {kind.name} has {shown}, not {size}."
+    return muster.size_barred(kind, (kind.number("fewest", 1), kind.number("largest", 1)), size)
 
 
 def _masters_needed(book: Book, ranks: Sequence[str]) -> int:

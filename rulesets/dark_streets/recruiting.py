@@ -5,32 +5,31 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from companion.core.actions import Action, between_battles, on_unit
-from companion.core.book import UnitType
+from companion.core.book import UnitType, Ware
 from companion.core.errors import Refusal
 from companion.core.events import Removed
 from companion.core.play import Play
 from companion.core.state import Unit
-from companion.core.steps import Choose, Option, Procedure, Typed, number, words
+from companion.core.steps import Choose, Option, Procedure, words
 from rulesets.common import edits
-from rulesets.common.kit import CUSTOM
-from rulesets.common.muster import MOST_MODELS, add_model, enlist, type_step, unused_name
-from rulesets.common.profiles import profile_steps, read_keywords, typed_profile
+from rulesets.common.figures import plainest
+from rulesets.common.kit import CUSTOM, price_step, unlisted
+from rulesets.common.muster import (
+    GEAR_COST,
+    add_model,
+    enlist,
+    recruited_title,
+    specify,
+    type_step,
+    unused_name,
+)
+from rulesets.common.profiles import profile_steps
 from rulesets.common.skirmish import Skirmish, is_new
 from rulesets.dark_streets import limits, shopping, wargear
 from rulesets.dark_streets.codex import is_rank, is_squad, kind_of, picks_of, short_name
 from rulesets.dark_streets.force import COURT
 from rulesets.dark_streets.purse import funds_text, spend
 from rulesets.dark_streets.shopping import Item
-
-
-def _size(play: Play, kind: UnitType) -> Procedure[int | None]:
-    low, high, custom = kind.number("fewest", 1), kind.number("largest", 1), CUSTOM in kind.facts
-    quiet = kind.name == COURT or not (custom or is_squad(kind))
-    hint = "" if quiet or custom else f"{low} to {high}, at {kind.cost} points each. {funds_text(play, None)}."
-    models = yield from number("models", "How many models?", low, 1, MOST_MODELS, quiet=quiet, hint=hint)
-    barred = "" if custom else limits.size_barred(kind, models)
-    play.require(not barred, barred)
-    return models if models > 1 or is_squad(kind) else None
 
 
 def _assign(play: Play, transport: Unit, kind: UnitType) -> Procedure[None]:
@@ -71,9 +70,7 @@ def _besides_the_first(items: Sequence[Item], members: Sequence[str]) -> list[It
 
 def _pay_for(play: Play, unit: Unit) -> Procedure[None]:
     unit = play.now(unit)
-    kind = unit.type if unit.type != unit.name else "models" * bool(unit.models)
-    what = f"{len(unit.figures)} {kind}" if unit.models else kind
-    play.title(f"{unit.name} recruited" + (f" ({what})" if what else ""))
+    play.title(recruited_title(unit))
     yield from spend(play, None, unit.value, unit.name)
     if not is_new(play.gang):
         play.say("house rule: new units")
@@ -99,25 +96,24 @@ def recruit(play: Play) -> Procedure[None]:
     kind = yield from (step := _type_step(play))
     if is_rank(kind):
         raise Refusal(limits.type_barred(play, kind))
-    if custom := CUSTOM in kind.facts:
+    if CUSTOM in kind.facts:
         barred = limits.type_barred(play, kind)
         play.require(not barred, barred)
-    name = yield from words("name", "Name", unused_name(play, short_name(kind)))
-    models = yield from _size(play, kind)
-    hint = f"{step.unknown(kind.name)} One that is not listed needs its cost." if custom else ""
-    cost = yield from number(
-        "cost", "Points for each model", None if custom else kind.cost, quiet=not custom, hint=hint
-    )
-    stats = yield from typed_profile(play.game.stats, kind.stats, f"Profile of {name}", quiet=not custom)
-    hint = "With commas between them. A slot, such as Troops, is one."
-    keywords = yield from Typed("keywords", "Keywords", read_keywords, "", quiet=not custom, hint=hint)
-    unit = enlist(play, replace(kind, cost=cost, stats=stats, keywords=kind.keywords + keywords), name, models)
+    hint = "" if CUSTOM in kind.facts else f"at {kind.cost} points each. {funds_text(play, None)}."
+    kind, name, models = yield from specify(play, step, kind, short_name(kind), hint, sized=kind.name == COURT)
+    unit = enlist(play, kind, name, models)
     play.subject = unit.id
     yield from _assign(play, unit, kind)
     if court := kind.name == COURT:
         _seat_the_court(play, unit, kind)
-    items = yield from shopping.gear_step(play, unit, f"Options for {name}", quiet=kind.most == 1)
-    yield from shopping.outfit(play, unit, _besides_the_first(items, kind.names("members")) if court else items)
+    shelf = shopping.gear_step(play, unit, f"Options for {name}", quiet=kind.most == 1)
+    shelf.other = unlisted
+    items = yield from shelf
+    options = [item for item in items if CUSTOM not in item.facts]
+    yield from shopping.outfit(play, unit, _besides_the_first(options, kind.names("members")) if court else options)
+    for item in items:
+        if isinstance(item, Ware) and CUSTOM in item.facts:
+            play.give(plainest(play.now(unit).figures)[0], item.at((yield from price_step(shelf, item, GEAR_COST))))
     if court:
         _fill_the_court(play, unit, kind, models or 0)
     if items:
@@ -149,7 +145,7 @@ def another(play: Play, like: Unit) -> Procedure[None]:
 
 
 def actions(game: Skirmish) -> list[Action]:
-    steps = ("name", "type", "models", "carries", "gear", "cost", "keywords", *profile_steps(game.stats))
+    steps = ("name", "type", "models", "carries", "gear", GEAR_COST, "cost", "keywords", *profile_steps(game.stats))
     return [
         Action("recruit", "Recruit a unit", recruit, steps, "name", key="a", when=between_battles),
         on_unit("another", "Recruit another like this", another, ("name", "carries"), key="A", when=between_battles),

@@ -11,7 +11,7 @@ from companion.core.play import Play
 from companion.core.state import Figure, Unit
 from companion.core.steps import NONE, UNLISTED, Choose, ChooseMany, Option, Procedure, number
 from rulesets.common.figures import model_option, plainest, which_figure
-from rulesets.common.kit import CUSTOM
+from rulesets.common.kit import CUSTOM, price_step, unlisted
 from rulesets.common.muster import MOST_MODELS, add_model
 from rulesets.common.skirmish import is_new
 from rulesets.dark_streets import limits, wargear
@@ -165,7 +165,7 @@ def _in_place_of(play: Play, unit: Unit, usual: Offer) -> Procedure[Offer]:
 def buy(play: Play, unit: Unit) -> Procedure[None]:
     step = Quoted[Item](
         "item", f"Buy for {unit.name}", catalogue(play.book), _unpriced,
-        lambda name: Ware(name=name, facts={CUSTOM: 1}), "item", browse=True, rule="New equipment",
+        unlisted, "item", browse=True, rule="New equipment",
         quote=lambda item: _priced(play, unit, item),
         hint=f"To spend: {funds_text(play, unit)}.\nFor an item that is not listed, type its name in full.",
     )  # fmt: skip
@@ -173,8 +173,7 @@ def buy(play: Play, unit: Unit) -> Procedure[None]:
     if isinstance(item, UnitType):
         yield from _add_rank(play, unit, item, ask=True)
     elif CUSTOM in item.facts:
-        hint = f"{step.unknown(item.name)} An item that is not listed needs its cost."
-        price = yield from number("cost", f"What does {item.name} cost?", hint=hint)
+        price = yield from price_step(step, item)
         play.give((yield from which_figure(unit, quiet=True)), item.at(price))
     else:
         chosen = yield from _in_place_of(play, unit, (yield from _whose(play, unit, item)))

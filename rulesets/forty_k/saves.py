@@ -8,12 +8,12 @@ from companion.core.play import Play
 from companion.core.repeat import MOST_COPIES, Outcome
 from companion.core.state import Unit
 from companion.core.steps import Procedure, Typed, confirm, number
-from rulesets.common.attack import stage_steps
+from rulesets.common.attack import cover_step, stage_steps
 from rulesets.forty_k.damage import suffer
 from rulesets.forty_k.field import FIGHT, is_deployed, still_fighting
 from rulesets.forty_k.needs import saves_hint
 from rulesets.forty_k.situation import VALUES
-from rulesets.forty_k.targets import cover_step, defence_of, target_of
+from rulesets.forty_k.targets import COVERS, defence_of, target_of
 from rulesets.forty_k.volleys import take_saves
 
 
@@ -24,7 +24,7 @@ def save(play: Play, unit: Unit) -> Procedure[None]:
     penetration = yield from Typed("weapon-AP", *VALUES["weapon-AP"], "0")
     damage = yield from Typed("weapon-D", *VALUES["weapon-D"], "1")
     melee = yield from confirm("melee", "Is it a melee attack?", battle.phase == FIGHT, quiet=True)
-    defence = yield from defence_of(target, (yield from cover_step()), ("melee" if melee else "shooting",))
+    defence = yield from defence_of(target, (yield from cover_step(COVERS)), ("melee" if melee else "shooting",))
     title, track = f"{unit.name} faces {counted(wounds, 'wound')} at AP {penetration}, D {damage}", target.track
     lost = yield from Outcome(
         "saves", title, partial(take_saves, wounds, penetration, damage, defence, track), track.label, int,

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from companion.core.errors import Refusal
 from companion.core.state import Unit
-from companion.core.steps import Choose, ChooseMany, Option, Procedure, Typed, confirm, number, one_of
+from companion.core.steps import ChooseMany, Procedure, Typed, confirm, number, one_of
 from companion.core.values import NONE, Stat, parse_value
+from rulesets.common.attack import cover_step, range_step
 from rulesets.forty_k.damage import read_amount
 from rulesets.forty_k.field import ADVANCED, MOVED
 from rulesets.forty_k.models import toughness_instead
 from rulesets.forty_k.stats import TYPED_AP
-from rulesets.forty_k.targets import cover_step
+from rulesets.forty_k.targets import COVERS
 from rulesets.forty_k.weapons import MELEE, Bearer, Kind, ability, kind_of
 
-_RANGES = {"long": Option("Long"), "short": Option("Short", "within half range", ("half",))}
 _REROLLS = {word: word for word in ("hits", "hit-ones", "wounds", "wound-ones")}
 _STRENGTH, _SKILL = Stat("weapon-S", low=1), Stat("skill", "target")
 
@@ -98,10 +98,8 @@ def situation(unit: Unit, bearers: Sequence[Bearer]) -> Procedure[Situation]:
     kind, battle = kind_of(bearers[0].weapon), bearers[0].card.battle
     reach, moved, engaged = "long", "no", False
     if kind.name != MELEE:
-        reach = yield from Choose(
-            "range", "Range", {word: word for word in _RANGES}, _RANGES.__getitem__, default=reach, quiet=True
-        )
-    cover = yield from cover_step()
+        reach = yield from range_step(reach, "Short is within half range.")
+    cover = yield from cover_step(COVERS)
     if kind.name != MELEE:
         if battle and battle.tally(ADVANCED, unit.id, "turn"):
             moved = "advanced"

@@ -8,22 +8,21 @@ from companion.core.errors import Refusal
 from companion.core.play import Play
 from companion.core.rolls import Modifier
 from companion.core.state import Figure
-from companion.core.steps import Choose, Option, Procedure, number
+from companion.core.steps import Option, Procedure, number
 from companion.core.values import number_in
-from rulesets.common.attack import TYPED, commonest
+from rulesets.common.attack import TYPED, commonest, who_suffers_first
 from rulesets.common.casualties import next_to_suffer
-from rulesets.common.figures import which_figure
 from rulesets.common.muster import MOST_MODELS
 from rulesets.forty_k.damage import Track, shrug, track_of
 from rulesets.forty_k.field import on_the_table
 from rulesets.forty_k.volleys import Defence
 
-_COVER = {
-    "none": Option("None"),
-    "partial": Option("Partial", "Light Cover: +1 to armour saves", ("light",)),
-    "dense": Option("Dense", "Dense Cover: -1 to hit"),
-    "heavy": Option("Heavy", "Heavy Cover: +1 to armour saves in melee"),
-    "full": Option("Full", "Light, Dense and Heavy Cover"),
+COVERS = {
+    "none": Option("none"),
+    "partial": Option("partial", "Light Cover: +1 to armour saves", ("light",)),
+    "dense": Option("dense", "Dense Cover: -1 to hit"),
+    "heavy": Option("heavy", "Heavy Cover: +1 to armour saves in melee"),
+    "full": Option("full", "Light, Dense and Heavy Cover"),
 }
 
 
@@ -47,8 +46,8 @@ def target_of(play: Play, card: Card) -> Procedure[Target]:
         with play.acting(card.unit.gang):
             on_the_table(play, card.unit)
     figures = next_to_suffer(play, card.unit) if card.battle else card.unit.figures
-    first = yield from which_figure(card.unit, figures, first=figures[0], quiet=True)
-    figures = [first, *(figure for figure in figures if figure is not first)]
+    if card.unit.models:
+        figures = yield from who_suffers_first(card.unit, figures, "model")
     cards = [Card(play.game, play.campaign, figure) for figure in figures]
     mixed = len({(card.stat("Sv"), card.stat("Inv")) for card in cards}) > 1
     return Target(cards[0], figures, track_of(cards), len(figures), _toughness(cards), mixed)
@@ -58,11 +57,6 @@ def _toughness(cards: Sequence[Card]) -> int:
     if not (toughness := commonest(cards, "T")):
         raise Refusal(f"An attack needs a number for the Toughness of {cards[0].unit.name}.")
     return toughness
-
-
-def cover_step() -> Choose[str]:
-    words = {word: word for word in _COVER}
-    return Choose("cover", "The target's cover", words, _COVER.__getitem__, default="none", quiet=True)
 
 
 def rerolled(card: Card, roll: str, when: Sequence[str], typed: Sequence[str] = ()) -> tuple[str, bool]:

@@ -16,6 +16,8 @@ from rulesets.common.attack import (
     TYPED,
     Stage,
     choose_target,
+    cover_step,
+    range_step,
     target_steps,
     tracked,
     unapplied,
@@ -132,8 +134,8 @@ def _melee(attacker: Card, target: Card) -> Procedure[Fight]:
 
 
 def _shot(attacker: Card, target: Card) -> Procedure[Fight]:
-    far = yield from one_of("range", "Range", ("short", "long"), "short", quiet=True)
-    cover = yield from one_of("cover", "Cover", ("none", "partial", "full"), "none", quiet=True)
+    far = yield from range_step()
+    cover = yield from cover_step()
     moved = yield from confirm("moved", "Did the shooter move?", quiet=True)
     reasons = ["long range"] * (far == "long") + ["cover"] * (cover != "none") + ["moved"] * moved
     return Fight(attacker, target, (SHOOTING,), [Modifier(reason, -1) for reason in reasons])

@@ -133,15 +133,11 @@ class Strike(NamedTuple):
 
     def _roll(self, stage: Stage, read: Callable[[Throw], int], label: Callable[[int], str]) -> Procedure[int]:
         """A die whose meaning is 0 if it fails, with any re-roll."""
-
-        def roll(name: str, ask: str) -> Roll[int]:
-            return Roll(name, ask, "D6", read, label, stage.modifiers, f"{stage.need}+")
-
-        result = yield from roll(stage.name, stage.ask)
+        result = yield from stage.die(read, label)
         why = stage.reroll or self.familiar
         if result or not why or not (stage.reroll or (yield from once(self.reroll))):
             return result
-        return (yield from roll(f"{stage.name}-again", f"{stage.ask}, again ({why})"))
+        return (yield from stage.die(read, label, why))
 
     def hit(self, place: int) -> Procedure[tuple[Hit, ...]]:
         """One attack gives a hit, or none."""

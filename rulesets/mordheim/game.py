@@ -1,19 +1,18 @@
 """The game, as the companion sees it. Each hook loads its rules when it is first called."""
 
-import re
 from collections.abc import Iterable, Sequence
 from importlib import import_module
 from pathlib import Path
 
 from companion.core.actions import Action
 from companion.core.book import Rule, UnitType, Ware
-from companion.core.cards import Card, Weapon
+from companion.core.cards import Card
 from companion.core.play import Play
 from companion.core.ruleset import Reminder, Setting, Tracked
 from companion.core.state import Campaign, Change, Effect, Figure, Gang, Holder, Unit
 from companion.core.steps import Procedure
 from companion.core.values import Stat
-from rulesets.common.skirmish import Hook, Skirmish
+from rulesets.common.skirmish import OWN_STRENGTH, Hook, Skirmish
 from rulesets.mordheim import warband
 from rulesets.mordheim.warriors import CULT, GOLD, INJURY_DUE, SHARDS, UNDEAD, XP, is_hired
 
@@ -21,7 +20,6 @@ _WITH_ACTIONS = (
     "attack", "casting", "harm", "psychology", "items", "injuries", "captives", "advances", "skills",
     "exploration", "trading", "veterans", "hired_swords", "aftermath",
 )  # fmt: skip
-_USER = re.compile(r"S([+-]\d)?", re.IGNORECASE)
 _WEIGHED_DOWN = Effect(name="Heavy armour and shield", changes=(Change(stat="M", by=-1),))
 
 
@@ -46,7 +44,7 @@ class Mordheim(Skirmish):
     )
     weapon_stats = (
         Stat("Range", "inches", words="Melee"),
-        Stat("S", low=1, title="Strength", words=_USER.pattern),
+        Stat("S", low=1, title="Strength", words=OWN_STRENGTH),
         Stat("AP", low=None, title="Save modifier, besides that for Strength"),
     )
     usual_stats = {"M": '4"', "WS": "3", "BS": "3", "S": "3", "T": "3", "W": "1", "I": "3", "A": "1", "Ld": "7"}
@@ -103,10 +101,6 @@ class Mordheim(Skirmish):
         if any("heavy" in item.facts for item in gear) and any(item.fact("slot") == "shield" for item in gear):
             return (_WEIGHED_DOWN,)
         return ()
-
-    def finish_weapon(self, card: Card, weapon: Weapon) -> None:
-        if found := _USER.fullmatch(weapon.stats.get("S", "")):
-            weapon.stats["S"] = str(max(card.number("S") + int(found[1] or 0), 1))
 
     def states(self, card: Card) -> list[str]:
         due = card.battle and any(card.battle.tally(INJURY_DUE, figure.id) for figure in card.unit.figures)

@@ -9,7 +9,7 @@ from companion.core.state import Campaign, Id, Unit
 from companion.core.steps import Procedure, number
 from rulesets.common.kit import spending
 from rulesets.common.muster import add_model
-from rulesets.common.skirmish import Skirmish, is_new, rules
+from rulesets.common.skirmish import Skirmish, is_new, over_the_most, rules
 from rulesets.mordheim import equipment, founding
 from rulesets.mordheim.warriors import GOLD, XP, kind_of
 
@@ -54,10 +54,8 @@ def _equip(play: Play, group: Unit) -> None:
 def add_to(play: Play, group: Unit, models: int, *, free: bool = False) -> None:
     kind, most = kind_of(play, group), (rules(play).sizes(kind_of(play, group)) or (1, 5))[1]
     play.require(len(group.figures) + models <= most, f"A group has at most {most} models.")
-    of_type = sum(len(unit.figures) for unit in play.roster if unit.type == group.type) + models
-    play.require(kind.most is None or of_type <= kind.most, f"{play.gang.name} may have only {kind.most} {kind.name}.")
-    rule = founding.too_many(play, models)
-    play.require(not rule, rule)
+    for rule in (over_the_most(play, kind, models), founding.too_many(play, models)):
+        play.require(not rule, rule)
     with spending(play, f"{counted(models, 'recruit')} for {group.name}"):
         for _ in range(models):
             model = add_model(play, group)

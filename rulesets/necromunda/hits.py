@@ -12,7 +12,7 @@ from companion.core.repeat import Outcome
 from companion.core.rolls import check
 from companion.core.state import Gear, Unit
 from companion.core.steps import Procedure, Typed, number, one_of
-from rulesets.common.attack import tracked, unapplied
+from rulesets.common.attack import COVER, cover_step, range_step, tracked, unapplied
 from rulesets.common.casualties import afflict
 from rulesets.common.clock import ACTIVATED
 from rulesets.common.figures import on_the_table
@@ -25,7 +25,6 @@ from rulesets.necromunda.defence import BOOSTED, Scene, blow_of, guard_of
 from rulesets.necromunda.fighters import BLIND, HARM_STEPS, OUT, PINNED, WEBBED, is_floored, on_table_and
 from rulesets.necromunda.harm import apply_fate, stop_running
 
-COVER = ("none", "partial", "full")
 # What an attack works out, or what cannot bear on one. Anything else on a card is shown as a reminder.
 APPLIED = frozenset({
     "Backstab", "Blaze", "Combi", "Concussion", "Cursed", "Flash", "Gas", "Graviton Pulse", "Grenade", "Limited",
@@ -139,8 +138,8 @@ def suffer_hits(play: Play, unit: Unit, gear: Gear, scene: Scene, count: int = 1
 
 def scene_steps(*, melee: bool, reach: bool = False) -> Procedure[Scene]:
     """Where the two stand. Each has a usual answer, so none is asked unless the player wants it."""
-    long = (yield from one_of("range", "Range", ("short", "long"), "short", quiet=True)) == "long"
-    cover = 0 if melee else COVER.index((yield from one_of("cover", "Cover", COVER, "none", quiet=True)))
+    long = (yield from range_step()) == "long"
+    cover = 0 if melee else COVER.index((yield from cover_step()))
     arc = yield from one_of("arc", "From which side of the target?", ("front", "rear"), "front", quiet=True)
     shield = yield from number("shield", "Any other modifier to the save", 0, -6, 6, quiet=True)
     return Scene(melee, long and (reach or not melee), cover, arc == "rear", shield)

@@ -62,10 +62,14 @@ async def test_a_changed_number_is_marked_and_its_reason_is_a_key_away(nexus):
 
 async def test_a_unit_and_its_weapon_are_typed_in_at_a_few_prompts(table):
     async with playing(table("40k", "gang Raiders").path) as player:
-        await player.press("a", "Guns", "enter", "5", "enter", "7 3 3 3 3 1 2 8 4 6", "enter", "infantry", "enter")
-        await player.press("enter", "weapon", "enter", "rifle", "enter", "24 Rapid Fire 1 2 0 1", "enter")
+        await player.press("a", "Guns", "enter", "5", "enter", "8", "enter")
+        await player.press("7 3 3 3 3 1 2 8 4 6", "enter", "infantry", "enter")
+        await player.press("enter", "weapon", "enter")
+        assert "All of Guns, or one model?" in player.screen
+        await player.press("enter", "rifle", "enter", "24 Rapid Fire 1 2 0 1", "enter")
         guns = player.unit("Guns")
         assert (guns["models"], guns["stats"]["Ld"], guns["stats"]["Inv"]) == (5, "8", "6+")
+        assert player.gang()["rating"] == 40
         assert guns["gear"][0]["stats"] == {"Range": '24"', "Type": "Rapid Fire 1", "S": "2", "AP": "0", "D": "1"}
 
 
