@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from companion.core.entries import Entries
+from companion.core.entries import Entries, Gist
 from companion.core.errors import Impossible, Refusal
 from companion.core.records import Entry, Record, Redo, Undo
 from companion.core.state import Campaign
@@ -59,7 +59,7 @@ class Timeline:
     def entry(self, n: int) -> Entry:
         return self.entries[self.place(n)]
 
-    def stands(self, entry: Entry) -> bool:
+    def stands(self, entry: Entry | Gist) -> bool:
         return not entry.status and entry.n not in self.undone
 
     def said_before(self, entry: Entry) -> str:

@@ -17,7 +17,7 @@ def ratings(game: Ruleset, timeline: Timeline) -> dict[Id, list[tuple[str, int]]
     fought = dict.fromkeys(campaign.gangs, 0)
     begun = [
         event.new
-        for entry in timeline.entries
+        for entry in timeline.entries.gists(0, len(timeline.entries))
         for event in entry.events
         if type(event) is Added and isinstance(event.new, Battle) and timeline.stands(entry)
     ]

@@ -43,7 +43,7 @@ class Table(Widget, can_focus=True):
         self.desk = Desk(path, self._later, remember=remember)
         self.frame = frame.Frame([])
         self._drawn: list[tuple[object, Strip]] = []
-        self._painted = False
+        self._painted, self._had_terminal = False, os.isatty(0)
 
     def _later(self, task: Callable[[], object]) -> None:
         def do() -> None:
@@ -118,7 +118,7 @@ class Table(Widget, can_focus=True):
 
     def _watch(self) -> None:
         """Pick up what another window or a script has written, and notice if the terminal has gone."""
-        if not self.app.is_headless and not os.isatty(0):
+        if self._had_terminal and not os.isatty(0):
             # With no SIGHUP, Textual would read the dead terminal in a busy loop. Its own way out can block on
             # writing there, and all that the player did is already saved.
             os._exit(1)

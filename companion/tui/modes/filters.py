@@ -5,6 +5,7 @@ from functools import partial
 
 from companion.core.events import Added
 from companion.core.names import fold
+from companion.core.reads import subject_of
 from companion.core.records import Entry
 from companion.core.state import Id
 from companion.tui.desk import Desk
@@ -20,7 +21,7 @@ def _about_unit(unit: Id) -> Sieve:
             yield from answer.keys if answer.step != "crew" else ()
         for event in entry.events:
             yield event.new.id if isinstance(event, Added) else getattr(event, "holder", "")
-            yield getattr(event, "key", "").partition(":")[2].partition("@")[0]
+            yield subject_of(getattr(event, "key", ""))
 
     return lambda entry: any(id.partition("/")[0] == unit for id in named(entry))
 
