@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
+from msgspec.structs import replace
+
 from companion.core.actions import Action
 from companion.core.cards import Card
 from companion.core.errors import Refusal
@@ -56,7 +58,7 @@ def is_ticked(battle: Battle, gang: Id, effect: Effect) -> bool:
 
 
 def _offer(actions: Mapping[str, Action], gang: Gang, holder: Holder, effect: Effect) -> Todo | None:
-    """The action that an effect calls for, if this game has it."""
+    """The action that an effect calls for, if this game has it. An `optional` effect's is not missed if it is left."""
     verb, _, rest = effect.offer.partition(" ")
     if (action := actions.get(verb)) is None:
         return None
@@ -66,11 +68,17 @@ def _offer(actions: Mapping[str, Action], gang: Gang, holder: Holder, effect: Ef
         return None
     given = dict(steps) | ({action.subject: bare} if bare else {})
     subject = holder.id if isinstance(holder, Unit | Model) and action.scope == "unit" else ""
-    return Todo(name=effect.name, gang=gang.id, verb=verb, subject=subject, given=given)
+    todo = Todo(name=effect.name, gang=gang.id, verb=verb, subject=subject, given=given)
+    return replace(todo, kind="offered") if effect.facts.get("optional") else todo
 
 
 def _named(campaign: Campaign, holder: Holder, text: str) -> str:
     return f"{campaign.name_of(holder)}: {text}" if isinstance(holder, Unit | Model) else text
+
+
+def _is_backdrop(holder: Holder, effect: Effect) -> bool:
+    """Whether it only describes the battlefield, as terrain does. Such effects are listed last."""
+    return isinstance(holder, Battle) and bool(effect.facts.get("off-table"))
 
 
 def agenda(game: Ruleset, actions: Mapping[str, Action], campaign: Campaign, gang: Gang) -> list[Reminder]:
@@ -88,7 +96,7 @@ def agenda(game: Ruleset, actions: Mapping[str, Action], campaign: Campaign, gan
                     now.append(Reminder(text, offer=_offer(actions, gang, holder, effect), rule=effect.name))
     owed = [Reminder(todo.name, False, todo, "To do", rule=todo.fact("rule")) for todo in todos(campaign, gang.id)]
     boxes, rest = list[Reminder](), list[Reminder]()
-    for holder, effect in in_force(campaign, gang):
+    for holder, effect in sorted(in_force(campaign, gang), key=lambda held: _is_backdrop(*held)):
         heading = _named(campaign, holder, effect.name)
         summary = Reminder(
             effect.text, False, _offer(actions, gang, holder, effect) if battle else None, heading, rule=effect.name

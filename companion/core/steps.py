@@ -255,9 +255,9 @@ class ChooseMany(Among[list[T], T]):
 
     def _check(self, count: int) -> None:
         if count < self.least:
-            raise Refusal(f"{self.ask}: choose at least {self.least}.")
+            raise Refusal(f"{self.ask.rstrip('?.')}: choose at least {self.least}.")
         if count > self.most:
-            raise Refusal(f"{self.ask}: choose at most {self.most}.")
+            raise Refusal(f"{self.ask.rstrip('?.')}: choose at most {self.most}.")
 
     def accept(self, answer: Answer) -> tuple[list[T], Answer, Sequence[str]]:
         # After a correction, those who are no longer there are simply left out.

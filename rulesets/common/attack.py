@@ -16,7 +16,7 @@ from companion.core.rolls import Modifier, Roll, Throw, total
 from companion.core.state import Figure, Gang, Id, Unit
 from companion.core.steps import FIRST, UNLISTED, Choose, Option, Procedure, one_of
 from companion.core.values import number_in, parse_value
-from rulesets.common.figures import model_option
+from rulesets.common.figures import is_fighting, model_option
 from rulesets.common.profiles import profile_steps, read_profile, typed_profile
 from rulesets.common.skirmish import Skirmish, rules
 
@@ -27,20 +27,30 @@ _COVER = {word: Option(word) for word in COVER}
 _RANGES = {"short": Option("short", aliases=("half",)), "long": Option("long")}
 
 
-def weapon_step(weapons: Sequence[Weapon], ask: str = "With which weapon?") -> Choose[Weapon]:
-    """The `weapon` step. An item's own name means its first profile."""
+def _in_brief(weapon: Weapon) -> str:
+    """A Range or a Type that is a word needs no name, and Melee is said once for both."""
+    stats = [(name, value) for name, value in weapon.stats.items() if value != "-"]
+    parts = [value if name in ("Range", "Type") and value[:1].isalpha() else f"{name} {value}" for name, value in stats]
+    return " ".join(dict.fromkeys((*parts, *weapon.traits)))
+
+
+def weapon_step(
+    weapons: Sequence[Weapon], ask: str = "With which weapon?", copies: Mapping[str, int] | None = None
+) -> Choose[Weapon]:
+    """The `weapon` step. An item's own name means its first profile. `copies` has how many a unit has, by key."""
     if not weapons:
         raise Impossible("There is no weapon to attack with.")
 
     def describe(weapon: Weapon) -> Option:
-        detail = " ".join(
-            (*(f"{name} {value}" for name, value in weapon.stats.items() if value != "-"), *weapon.traits)
-        )
-        return Option(
-            weapon.name, detail, (weapon.gear.name,) if weapon.mode is weapon.gear else (), page=weapon.gear.name
-        )
+        many = f"{copies[weapon.key]} × " if copies and max(copies.values()) > 1 else ""
+        aliases = (weapon.gear.name,) if weapon.mode is weapon.gear else ()
+        return Option(weapon.name, many + _in_brief(weapon), aliases, page=weapon.gear.name)
 
     return Choose("weapon", ask, {weapon.key: weapon for weapon in weapons}, describe, default=weapons[0].key)
+
+
+def attack_title(attacker: str, target: str, weapon: Weapon, *, melee: bool) -> str:
+    return f"{attacker} {'fights' if melee else 'shoots'} {target} ({weapon.name})"
 
 
 def target_steps(game: Skirmish) -> tuple[str, ...]:
@@ -75,7 +85,9 @@ def choose_target(play: Play, attacker: Unit) -> Procedure[Card]:
     def describe(choice: Unit | dict[str, str]) -> Option:
         if not isinstance(choice, Unit):
             return Option("Typed numbers", " ".join(game.target_stats), ("untracked",), rank=2)
-        foe = choice.gang != attacker.gang and (not battle or battle.standing(choice))
+        foe = choice.gang != attacker.gang and (
+            not battle or (is_fighting(battle, choice) and not game.away(campaign, battle, choice))
+        )
         return replace(unit_option(play, choice), rank=1 if foe else UNLISTED)
 
     def numbers(text: str) -> dict[str, str]:
@@ -85,6 +97,7 @@ def choose_target(play: Play, attacker: Unit) -> Procedure[Card]:
 
     among = _Targets(campaign.units, attacker.id)
     step = Choose("target", "Target", among, describe, numbers, default=TYPED, likely=FIRST if battle else "")
+    step.quiet = len(battle.gangs if battle else campaign.gangs) == 1
     chosen = yield from step
     if isinstance(chosen, Unit):
         return play.card(chosen)
@@ -185,7 +198,8 @@ class Stage(NamedTuple):
     def __str__(self) -> str:
         """What is needed, and why."""
         need = self.natural_need
-        reasons = [f"{self.need}+"] if self.modifiers else []
+        printed = "none" if self.name == "save" and self.need > 6 else f"{self.need}+"
+        reasons = [printed] if self.modifiers else []
         reasons += [f"{by:+} {reason}" for reason, by in self.modifiers]
         if self.reroll:
             reasons.append(f"re-roll {'1s' if self.ones else 'one' if self.shared else 'failures'}: {self.reroll}")

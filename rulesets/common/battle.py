@@ -11,6 +11,7 @@ from companion.core.names import listed
 from companion.core.play import Play
 from companion.core.state import Battle, Campaign, Gang, Id, Unit, tally_key
 from companion.core.steps import MOST, Choose, ChooseMany, Option, Procedure, draw, maybe, number
+from companion.core.values import number_in
 from rulesets.common.clock import expire
 from rulesets.common.figures import by_id, crew, with_models
 from rulesets.common.muster import add_gang
@@ -80,6 +81,12 @@ def _clear_the_table(play: Play) -> None:
         play.require(False, problem)
 
 
+def _next_name(campaign: Campaign, gangs: Sequence[Gang]) -> str:
+    """Battles are numbered through the campaign, which always holds its latest. An imported gang may have had more."""
+    numbers = [number_in(battle.name.rpartition(" ")[2]) or 0 for battle in campaign.battles.values()]
+    return f"Battle {max(*numbers, *(gang.count('battles') for gang in gangs), 0) + 1}"
+
+
 def begin(play: Play, gangs: Sequence[Gang], fielded: Sequence[Unit], *, over: bool = False) -> Procedure[None]:
     """A battle that is `over` is being reported after the event."""
     game, names = rules(play), [gang.name for gang in gangs]
@@ -114,7 +121,7 @@ def begin(play: Play, gangs: Sequence[Gang], fielded: Sequence[Unit], *, over: b
         if h.count("misses") and (h is not unit or unit not in fielded)
     ]
     play.emit(Added(Battle(
-        id=play.new_id("battle"), name=f"Battle {max(gang.count('battles') for gang in gangs) + 1}", facts=facts,
+        id=play.new_id("battle"), name=_next_name(play.campaign, gangs), facts=facts,
         gangs=tuple(gang.id for gang in gangs), crew=tuple(unit.id for unit in fielded),
         counters={tally_key("absent", id): 1 for id in absent},
     )))  # fmt: skip
@@ -125,8 +132,9 @@ def begin(play: Play, gangs: Sequence[Gang], fielded: Sequence[Unit], *, over: b
         with play.acting(gang.id):
             play.count(gang, "battles", 1)
             yield from game.battle_begins(play) or ()
-    game.turn_begins(play)
-    game.phase_begins(play)
+    if not over:
+        game.turn_begins(play)
+        game.phase_begins(play)
 
 
 def start(play: Play) -> Procedure[None]:
@@ -152,6 +160,13 @@ def result_step(play: Play) -> Choose[str]:
     return Choose("result", f"How did it go for {play.gang.name}?", {r: r for r in _RESULTS}, describe)
 
 
+def _say_kills(play: Play) -> None:
+    battle, units = play.battle, play.campaign.units
+    kills = [(units[id].name, count) for id in battle.crew if (count := battle.tally("kills", id)) and id in units]
+    if kills:
+        play.say("kills: " + ", ".join(f"{name} {count}" for name, count in sorted(kills, key=lambda pair: -pair[1])))
+
+
 def finish(play: Play, result: str) -> Procedure[None]:
     game, battle, own = rules(play), play.battle, play.gang
     others = {id: play.campaign.gangs[id] for id in battle.gangs if id != own.id}
@@ -160,12 +175,13 @@ def finish(play: Play, result: str) -> Procedure[None]:
         winner = yield from maybe("winner", "Who won?", others, none="Someone else")
         results = {id: "won" if gang is winner else "lost" for id, gang in others.items()}
     play.title(f"{battle.name} ends: " + ("a draw" if result == "draw" else f"{own.name} {result}"))
+    _say_kills(play)
     yield from game.battle_ends(play) or ()
     _close(play, play.battle, {own.id: result, **results})
     yield from game.reward(play) or ()
     for gang in battle.gangs:
         with play.acting(gang):
-            if gang != own.id and game.steps("rewards"):
+            if gang != own.id and game.has_rewards(play):
                 play.owe("The scenario's rewards", "rewards", kind="offered", order=game.rewards_order)
             yield from game.aftermath(play) or ()
 

@@ -1,9 +1,9 @@
 """Wounds, conditions, figures going out of action, and the credit for it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
-from companion.core.actions import Action, in_battle, on_unit, since_battle
+from companion.core.actions import Action, on_unit
 from companion.core.book import Trait
 from companion.core.errors import Impossible, Refusal
 from companion.core.names import counted, stem
@@ -12,6 +12,7 @@ from companion.core.state import CONDITION, Campaign, Figure, Id, Unit
 from companion.core.steps import Choose, ChooseMany, Option, Procedure, maybe, number
 from rulesets.common.figures import (
     culprit_step,
+    is_fighting,
     model_option,
     plainest,
     standing,
@@ -20,6 +21,7 @@ from rulesets.common.figures import (
     which_figure,
 )
 from rulesets.common.skirmish import Skirmish, rules
+from rulesets.common.when import deployed, in_play
 
 
 def immunity(play: Play, figure: Figure, condition: str) -> str:
@@ -35,11 +37,12 @@ def afflict(play: Play, figure: Figure, condition: str) -> bool:
     if reason := immunity(play, figure, condition):
         play.say(f"{play.campaign.name_of(figure)} cannot be {condition} ({reason})")
         return False
-    trait = play.book.traits[condition]
+    trait, before = play.book.traits[condition], play.now(figure)
     for other in trait.names("ends"):
         play.lose(figure, other)
     if not play.now(figure).effect(trait.name):
         play.gain(figure, trait, until=trait.until or "battle")
+    rules(play).afflicted(play, before)
     return True
 
 
@@ -53,6 +56,7 @@ def toggle(condition: str, play: Play, unit: Unit) -> Procedure[None]:
         if then := play.book.traits[condition].fact("then"):
             afflict(play, figure, then)
             play.say(then)
+        rules(play).afflicted(play, figure)
     elif reason := immunity(play, figure, condition):
         raise Refusal(f"{name} cannot be {condition} ({reason}).")
     else:
@@ -68,7 +72,7 @@ def quick_condition(verb: str, condition: str, key: str = "") -> Action:
         partial(toggle, condition),
         ("model",),
         key=key,
-        when=in_battle,
+        when=in_play,
         rule=condition,
     )
 
@@ -109,15 +113,22 @@ def take_out(play: Play, figure: Figure, by: Unit | None = None) -> Procedure[No
         yield from game.fell(play, play.now(figure), by) or ()
 
 
-def lose_wounds(play: Play, figure: Figure, wounds: int, by: Unit | None = None) -> Procedure[None]:
-    """Take wounds off a figure, whichever gang is acting. Its last one may take it out."""
-    card = play.card(figure)
-    with play.acting(card.unit.gang):
-        play.tally("wounds", figure, min(wounds, card.wounds_left))
-        out = wounds >= card.wounds_left and wounds > 0 and rules(play).out_of_wounds(play, card.figure)
+def lose_wounds(play: Play, shares: Iterable[tuple[Figure, int]], by: Unit | None = None) -> Procedure[None]:
+    """Take wounds off figures of one unit, whichever gang is acting. A figure's last one may take it out."""
+    out, place = list[Figure](), len(play.said)
+    for figure, wounds in (share for share in shares if share[1] > 0):
+        card = play.card(figure)
+        with play.acting(card.unit.gang):
+            play.tally("wounds", figure, min(wounds, card.wounds_left))
+            falls = wounds >= card.wounds_left and rules(play).out_of_wounds(play, card.figure)
+        if falls:
+            out.append(figure)
+            yield from take_out(play, figure, by)
     if out:
-        play.say(f"{play.campaign.name_of(figure)}: {play.game.down_name.lower()}")
-        yield from take_out(play, figure, by)
+        unit = play.campaign.unit_of(out[0].id)
+        models = f" ({', '.join(figure.name for figure in out)})" if unit.models else ""
+        # Who fell is said ahead of what came of it.
+        play.said.insert(place, f"{unit.name}{models}: {play.game.down_name.lower()}")
 
 
 def next_to_suffer(play: Play, unit: Unit) -> list[Figure]:
@@ -140,7 +151,7 @@ def wound(play: Play, unit: Unit) -> Procedure[None]:
     figure = yield from which_figure(unit, figures, first=figures[0])
     wounds = yield from number("wounds", "How many wounds?", 1, 1, 99, quiet=True)
     play.title(f"{play.campaign.name_of(figure)} loses {counted(wounds, 'wound')}")
-    yield from lose_wounds(play, figure, wounds)
+    yield from lose_wounds(play, [(figure, wounds)])
 
 
 def heal(play: Play, unit: Unit) -> Procedure[None]:
@@ -188,9 +199,16 @@ def kill(play: Play, unit: Unit) -> Procedure[None]:
     yield from credit(play, unit, rank)
 
 
-def _not_down(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
+def _could_fall(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
+    """A casualty can still be entered once the battle has ended."""
     battle = campaign.last_battle(gang)
-    return bool(battle and unit and (unit.id not in battle.crew or battle.standing(unit)))
+    return bool(battle and unit and is_fighting(battle, unit))
+
+
+def could_kill(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
+    """Once the battle has ended, a kill can be entered for anyone who took part."""
+    battle = campaign.last_battle(gang)
+    return bool(battle and unit and (is_fighting(battle, unit) if battle.open else unit.id in battle.crew))
 
 
 def _is_hurt(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
@@ -199,18 +217,11 @@ def _is_hurt(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
 
 
 def actions(game: Skirmish) -> list[Action]:
-    falling = game.steps("down")
+    falling, here = game.steps("down"), deployed(game)
     return [
-        on_unit(
-            "wound",
-            "Lose a wound",
-            wound,
-            ("model", "wounds", *falling),
-            key="w",
-            when=lambda *where: in_battle(*where) and _not_down(*where),
-        ),
-        on_unit("heal", "Regain a wound", heal, ("model",), key="W", when=_is_hurt),
-        on_unit("down", game.down_name, down, ("models", "model", "by", *falling), key="o", when=_not_down),
-        on_unit("kill", "Credit a kill", kill, ("victim", *falling), key="k", when=since_battle),
-        on_unit("condition", "Set or end a condition", condition, ("name", "model"), key="P", when=in_battle),
+        on_unit("wound", "Lose a wound", wound, ("model", "wounds", *falling), key="w", when=here),
+        on_unit("heal", "Regain a wound", heal, ("model",), key="W", when=lambda *at: here(*at) and _is_hurt(*at)),
+        on_unit("down", game.down_name, down, ("models", "model", "by", *falling), key="o", when=_could_fall),
+        on_unit("kill", "Credit a kill", kill, ("victim", *falling), key="k", when=could_kill),
+        on_unit("condition", "Set or end a condition", condition, ("name", "model"), key="P", when=here),
     ]

@@ -11,6 +11,7 @@ from companion.core.state import Battle, Campaign, Holder, Id, Span, Unit
 from companion.core.steps import Choose, Option, Procedure
 from rulesets.common.figures import on_the_table
 from rulesets.common.skirmish import Skirmish, rules
+from rulesets.common.when import deployed
 
 ACTIVATED = "activated"
 
@@ -110,5 +111,7 @@ def actions(game: Skirmish) -> list[Action]:
         Action("tick", "Tick a once-only box", tick, ("effect",), "effect", key="x", when=_has_boxes),
     ]
     if game.ready_name:
-        found.insert(0, on_unit("activate", "Activate", activate, game.steps("activate"), key="space", when=in_battle))
+        found.insert(
+            0, on_unit("activate", "Activate", activate, game.steps("activate"), key="space", when=deployed(game))
+        )
     return found

@@ -13,6 +13,9 @@ from companion.core.ruleset import Ruleset
 from companion.core.state import Battle, Campaign, Figure, Id, Model, Unit
 from companion.core.steps import Choose, Option, Procedure, maybe
 
+# A battle's tallies of those who have left the table without being taken out.
+WITHDRAWN, FLED = "withdrawn", "fled"
+
 
 def by_id(figures: Iterable[Unit]) -> dict[Id, Unit]:
     return {unit.id: unit for unit in figures}
@@ -104,6 +107,14 @@ def take_part(play: Play, unit: Unit) -> None:
         play.set_tally("absent", unit, 0)
 
 
+def has_left(battle: Battle, unit: Unit) -> bool:
+    return bool(battle.tally(WITHDRAWN, unit.id) or battle.tally(FLED, unit.id))
+
+
+def is_fighting(battle: Battle, unit: Unit) -> bool:
+    return battle.standing(unit) and not has_left(battle, unit)
+
+
 def on_the_table(play: Play, unit: Unit) -> None:
     """Refuse a unit, of any gang, that is out of the battle that its gang is fighting."""
     with play.acting(unit.gang):
@@ -111,6 +122,8 @@ def on_the_table(play: Play, unit: Unit) -> None:
             take_part(play, unit)
             if not play.battle.standing(unit):
                 raise Impossible(f"{unit.name} is not on the table.")
+        if has_left(play.battle, unit):
+            raise Impossible(f"{unit.name} has left, and is not on the table.")
 
 
 def standing(play: Play, unit: Unit) -> list[Figure]:

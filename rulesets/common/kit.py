@@ -13,6 +13,7 @@ from companion.core.steps import UNLISTED, Among, Choose, Option, Procedure, Typ
 from rulesets.common.figures import unit_or_model
 from rulesets.common.profiles import profile_steps, read_keywords, typed_profile
 from rulesets.common.skirmish import Skirmish, is_new, rules
+from rulesets.common.when import only_if
 
 CUSTOM = "custom"
 
@@ -178,7 +179,7 @@ def actions(game: Skirmish) -> list[Action]:
             buy,
             game.steps("buy", "item", "model", "cost"),
             key="b",
-            when=lambda c, *_: game.has_catalogue or bool(c.house),
+            when=only_if(lambda c, *_: game.has_catalogue or bool(c.house), game.takes_gear),
         ),
         on_unit("weapon", "Type in a weapon", weapon, typed),
         on_unit(
@@ -199,7 +200,7 @@ def actions(game: Skirmish) -> list[Action]:
             "Take gear from the stash",
             equip,
             game.steps("buy", "item", "model"),
-            when=lambda c, g, _: bool(c.gangs[g].gear),
+            when=only_if(lambda c, g, _: bool(c.gangs[g].gear), game.takes_gear),
         ),
         Action(
             "stock", "Buy for the stash", lambda play: shop(play, play.gang), game.steps("buy", "item", "cost"), "item"

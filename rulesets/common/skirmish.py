@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from importlib import import_module
 from itertools import chain
 from pathlib import Path
 from typing import cast
@@ -11,7 +12,7 @@ from companion.core.book import Book, Chapter, UnitType, Ware
 from companion.core.cards import Card, Weapon
 from companion.core.play import Play
 from companion.core.ruleset import Ruleset
-from companion.core.state import Campaign, Figure, Gang, Holder, Unit
+from companion.core.state import Battle, Campaign, Figure, Gang, Holder, Unit
 from companion.core.steps import Procedure, words
 from rulesets.common.shelf import COMMON, chapters_in
 
@@ -56,6 +57,10 @@ class Skirmish(Ruleset):
 
         modules = (clock, casualties, battle, report, muster, kit, edits, intake)
         return [action for module in modules for action in module.actions(self)]
+
+    def actions_in(self, package: str, modules: Iterable[str]) -> list[Action]:
+        """What `actions(game)` gives in each of these modules, which are loaded only now."""
+        return [action for name in modules for action in import_module(f"{package}.{name}").actions(self)]
 
     def book_actions(self, book: Book) -> Iterable[Action]:
         from rulesets.common.theatres import theatre_action
@@ -103,7 +108,7 @@ class Skirmish(Ruleset):
         return None
 
     def takes_gear(self, unit: Unit) -> bool:
-        """Whether a new unit is asked what it carries."""
+        """Whether the unit is offered gear, when it is recruited and afterwards."""
         return True
 
     def price(self, play: Play, holder: Holder, ware: Ware) -> int:
@@ -153,6 +158,13 @@ class Skirmish(Ruleset):
     def activated(self, play: Play, unit: Unit) -> Hook:
         return None
 
+    def away(self, campaign: Campaign, battle: Battle, unit: Unit) -> str:
+        """Where a unit is that is still in the battle but off the table, as in reserve."""
+        return ""
+
+    def afflicted(self, play: Play, before: Figure) -> None:
+        """A figure, given as it was, has gained or lost a condition. Either gang may be acting."""
+
     def out_of_wounds(self, play: Play, figure: Figure) -> bool:
         """A figure has lost its last wound. True if that takes it out."""
         return True
@@ -164,6 +176,10 @@ class Skirmish(Ruleset):
     def killed(self, play: Play, unit: Unit, rank: str, victim: Figure | None) -> Hook:
         """One of the acting gang's units took out an enemy, whose `rank` is one of `victims` or empty."""
         return None
+
+    def has_rewards(self, play: Play) -> bool:
+        """Whether `reward` has anything to ask of a tracked opponent, which is the acting gang."""
+        return bool(self.steps("rewards"))
 
     def reward(self, play: Play) -> Hook:
         """Ask for what the scenario gave the acting gang. Its steps are `extra_steps["rewards"]`."""

@@ -17,6 +17,7 @@ from companion.core.steps import Option, Procedure, confirm, number, one_of
 from companion.core.values import number_in
 from rulesets.common.attack import (
     TYPED,
+    attack_title,
     choose_target,
     cover_step,
     range_step,
@@ -28,21 +29,11 @@ from rulesets.common.attack import (
     who_suffers_first,
 )
 from rulesets.common.casualties import afflict, credit, lose_wounds, next_to_suffer
-from rulesets.common.figures import cards_of, plainest
+from rulesets.common.figures import cards_of, has_left, on_the_table, plainest
 from rulesets.common.skirmish import Skirmish
+from rulesets.common.when import in_play, or_between_battles
 from rulesets.dark_streets import morale, strikes, vehicles
-from rulesets.dark_streets.force import (
-    ASSAULT,
-    COURT,
-    PAIN,
-    SPENT,
-    carries,
-    has_left,
-    in_play,
-    in_the_field,
-    still_here,
-    transport_of,
-)
+from rulesets.dark_streets.force import ASSAULT, COURT, PAIN, SPENT, carries, in_the_field, transport_of
 from rulesets.dark_streets.penetration import FACINGS
 from rulesets.dark_streets.strikes import BITING, Arm, Situation, Target, is_laid, is_melee, is_template
 from rulesets.dark_streets.volleys import Salvo, Volley, unused_bite, volleys_of
@@ -72,13 +63,13 @@ def _arms(play: Play, unit: Unit) -> Procedure[list[Arm]]:
     battle = play.campaign.open_battle(unit.gang)
     melee = battle is not None and battle.phase == ASSAULT
     ordered = sorted(arms.values(), key=lambda alike: is_melee(alike[0].weapon) != melee)
-    step = weapon_step([alike[0].weapon for alike in ordered])
+    step = weapon_step([alike[0].weapon for alike in ordered], copies={name: len(arms[name]) for name in arms})
     plain, first_blade = step.describe, next((alike[0].weapon for alike in ordered if is_melee(alike[0].weapon)), None)
 
     def describe(weapon: Weapon) -> Option:
         option, ware = plain(weapon), play.book.gear.get(weapon.gear.name)
         aliases = (*option.aliases, *(ware.aliases if ware else ()), *["melee"] * (weapon is first_blade))
-        return replace(option, detail=f"{len(arms[weapon.name])} × {option.detail}", aliases=aliases)
+        return replace(option, aliases=aliases)
 
     step.describe = describe
     return arms[(yield from step).name]
@@ -141,7 +132,7 @@ def _may_attack(play: Play, unit: Unit, weapon: Weapon, target: Target) -> None:
         raise Refusal(f"{weapon.name} are only for use against vehicles.")
     if not (battle := play.campaign.open_battle(unit.gang)):
         return
-    still_here(play, unit)
+    on_the_table(play, unit)
     for condition in ("Shaken", "Stunned"):
         play.require(not unit.effect(condition), f"{unit.name} is {condition}, and cannot shoot.")
     play.require(not has_left(battle, target.first.unit), f"{target.first.unit.name} has left the table.")
@@ -157,9 +148,7 @@ def _suffer(
     if harm.field == FAILS:
         afflict(play, foe, "Field down")
         play.say("the shadow field is gone")
-    for figure, wounds in zip(figures, shares, strict=True):
-        if wounds:
-            yield from lose_wounds(play, figure, wounds, unit)
+    yield from lose_wounds(play, zip(figures, shares, strict=True), unit)
     if is_melee(weapon):
         morale.after_melee(play, unit, behind[0] - sum(shares))
         morale.after_melee(play, foe, behind[1] + sum(shares))
@@ -209,7 +198,7 @@ def attack(play: Play, unit: Unit) -> Procedure[None]:
     cloned = is_melee(weapon) and target.first.has("Clone field")
     cloned = cloned and (yield from confirm("clone-field", "Is the clone field unused this round?", True, quiet=True))
     dice, foe = Salvo(volleys, target, how, cloned=cloned), target.first.unit
-    title = f"{unit.name} {'strikes' if is_melee(weapon) else 'shoots'} {foe.name} ({weapon.name})"
+    title = attack_title(unit.name, foe.name, weapon, melee=is_melee(weapon))
     label, rank = (str, tuple) if target.is_vehicle else (dice.pool.label, dice.pool.toll)
 
     def explain() -> str:
@@ -237,4 +226,6 @@ def actions(game: Skirmish) -> list[Action]:
         *stage_steps("hit", "wound"), "penetrate", "rend", "haywire", "save", "damage", "feel-no-pain", "test",
         "destroyed",
     )  # fmt: skip
-    return [on_unit("attack", "Attack", attack, steps, key="f", when=in_play, rule="Shooting to hit")]
+    return [
+        on_unit("attack", "Attack", attack, steps, key="f", when=or_between_battles(in_play), rule="Shooting to hit")
+    ]

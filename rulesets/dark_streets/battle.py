@@ -2,26 +2,17 @@
 
 from msgspec.structs import replace
 
-from companion.core.actions import Action, on_unit, since_battle, unit_option
+from companion.core.actions import Action, on_unit, unit_option
 from companion.core.errors import Refusal
 from companion.core.names import listed
 from companion.core.play import Play
-from companion.core.state import CONDITION, Campaign, Figure, Gang, Id, Unit
+from companion.core.state import CONDITION, Figure, Gang, Unit
 from companion.core.steps import NONE, UNLISTED, Choose, ChooseMany, Option, Procedure, number
-from rulesets.common.casualties import credit
-from rulesets.common.figures import by_id, crew, culprit_step, standing, take_part
+from rulesets.common.casualties import could_kill, credit
+from rulesets.common.figures import FLED, WITHDRAWN, by_id, crew, culprit_step, on_the_table, standing, take_part
+from rulesets.common.when import in_play, in_play_and
 from rulesets.dark_streets import morale, objective, pain, progression, recovery, renown
-from rulesets.dark_streets.force import (
-    FLED,
-    IN_BATTLE,
-    UNROLLED,
-    WITHDRAWN,
-    in_play,
-    in_the_field,
-    is_vehicle,
-    still_here,
-    worth,
-)
+from rulesets.dark_streets.force import IN_BATTLE, UNROLLED, in_the_field, is_vehicle, worth
 
 TERRAIN = ("Buildings", "Portals", "The table")
 _THIS_TURN = ("succumb", "morale")
@@ -91,7 +82,7 @@ def kill(play: Play, unit: Unit) -> Procedure[None]:
     yield from credit(play, unit, "" if victim == NONE else victim)
 
 
-KILL = on_unit("kill", "Destroyed an enemy unit", kill, ("victim",), key="k", when=since_battle, rule="The Objective")
+KILL = on_unit("kill", "Destroyed an enemy unit", kill, ("victim",), key="k", when=could_kill, rule="The Objective")
 
 
 def fell(play: Play, figure: Figure, by: Unit | None) -> None:
@@ -108,7 +99,7 @@ def fell(play: Play, figure: Figure, by: Unit | None) -> None:
 
 
 def _leave(play: Play, unit: Unit, how: str) -> None:
-    still_here(play, unit)
+    on_the_table(play, unit)
     play.tally(how, unit)
     play.lose(unit, "Falling back")
     _spare(play, unit)
@@ -192,8 +183,7 @@ def aftermath(play: Play) -> None:
     progression.offer(play)
 
 
-def _could_flee(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    return bool(unit and in_play(campaign, gang, unit) and not is_vehicle(unit))
+_could_flee = in_play_and(lambda unit: not is_vehicle(unit))
 
 
 def actions() -> list[Action]:

@@ -1,10 +1,7 @@
 """The words of the game, and what can be told of a force without its codex."""
 
-from companion.core.errors import Impossible
-from companion.core.play import Play
 from companion.core.state import Battle, Campaign, Figure, Gear, Id, Model, Unit
-from rulesets.common import figures
-from rulesets.common.figures import fielded
+from rulesets.common.figures import fielded, is_fighting
 
 RENOWN, OBJECTIVES = "renown", "objectives"
 HQ, TROOPS, TRANSPORT = "HQ", "Troops", "Dedicated Transport"
@@ -18,7 +15,7 @@ IN_BATTLE, RECOVERY, EARNINGS, POOL, SPENDING = range(5)
 # The to-dos that can change what there is to spend.
 EARLIER = ("recover", "renown")
 # A battle's tallies.
-PAIN, WITHDRAWN, FLED, UNROLLED, SPENT = "pain", "withdrawn", "fled", "unrolled", "spent"
+PAIN, UNROLLED, SPENT = "pain", "unrolled", "spent"
 
 
 def is_vehicle(unit: Unit) -> bool:
@@ -85,21 +82,5 @@ def absentees(campaign: Campaign, gang: Id) -> list[str]:
     ]
 
 
-def has_left(battle: Battle, unit: Unit) -> bool:
-    return bool(battle.tally(WITHDRAWN, unit.id) or battle.tally(FLED, unit.id))
-
-
-def still_here(play: Play, unit: Unit) -> None:
-    figures.on_the_table(play, unit)
-    if has_left(play.battle, unit):
-        raise Impossible(f"{unit.name} has left, and is not on the table.")
-
-
 def on_the_table(battle: Battle, unit: Unit) -> bool:
-    return battle.standing(unit) and not has_left(battle, unit) and not unit.effect("In reserve")
-
-
-def in_play(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    """The `when` of an action for a unit that is still fighting."""
-    battle = campaign.open_battle(gang)
-    return bool(battle and unit and battle.standing(unit) and not has_left(battle, unit))
+    return is_fighting(battle, unit) and not unit.effect("In reserve")

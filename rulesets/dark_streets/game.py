@@ -12,6 +12,7 @@ from companion.core.play import Play
 from companion.core.ruleset import Reminder, Setting, Tracked
 from companion.core.state import Campaign, Change, Effect, Figure, Gang, Gear, Holder, Unit
 from companion.core.values import Stat
+from rulesets.common.figures import FLED, WITHDRAWN
 from rulesets.common.skirmish import OWN_STRENGTH, Hook, Skirmish, is_new
 from rulesets.dark_streets import force, objective
 
@@ -153,7 +154,7 @@ class DarkStreets(Skirmish):
         battle, unit = card.battle, card.unit
         if not battle or card.figure is not unit:
             return []
-        words = [how.capitalize() for how in (force.WITHDRAWN, force.FLED) if battle.tally(how, unit.id)]
+        words = [how.capitalize() for how in (WITHDRAWN, FLED) if battle.tally(how, unit.id)]
         words += ["Objective"] * (objective.reached_by(battle, unit.gang) == unit.id)
         words += [f"{tokens} pain"] if (tokens := battle.tally(force.PAIN, unit.id)) else []
         return words + [f"no {item.name}" for item in unit.gear if battle.tally(force.SPENT, item.id)]

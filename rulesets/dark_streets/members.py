@@ -1,13 +1,14 @@
 """New members for a squad."""
 
-from companion.core.actions import Action, between_battles, on_unit
+from companion.core.actions import Action, on_unit
 from companion.core.book import Book, UnitType
 from companion.core.errors import Refusal
 from companion.core.names import counted, listed
 from companion.core.play import Play
-from companion.core.state import Campaign, Id, Unit
+from companion.core.state import Unit
 from companion.core.steps import Choose, Option, Procedure, number
 from rulesets.common.muster import MOST_MODELS, add_model
+from rulesets.common.when import can_grow
 from rulesets.dark_streets import limits, wargear
 from rulesets.dark_streets.codex import kind_of
 from rulesets.dark_streets.force import COURT, EARLIER, carried
@@ -53,10 +54,6 @@ def reinforce(play: Play, unit: Unit) -> Procedure[None]:
     limits.warn_of_the_ride(play, unit)
 
 
-def _a_squad(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    return bool(unit and unit.models) and between_battles(campaign, gang, unit)
-
-
 def actions() -> list[Action]:
     title = "Add a new member"
-    return [on_unit("reinforce", title, reinforce, STEPS, key="I", when=_a_squad, rule="New members", after=EARLIER)]
+    return [on_unit("reinforce", title, reinforce, STEPS, key="I", when=can_grow, rule="New members", after=EARLIER)]

@@ -5,11 +5,12 @@ from companion.core.errors import Impossible
 from companion.core.names import counted
 from companion.core.play import Play
 from companion.core.rolls import Modifier, check
-from companion.core.state import Campaign, Id, Unit
+from companion.core.state import Unit
 from companion.core.steps import Procedure, number, one_of
 from rulesets.common.casualties import afflict
 from rulesets.common.figures import standing
-from rulesets.dark_streets.force import ASSAULT, IN_BATTLE, in_play, is_vehicle
+from rulesets.common.when import in_play_and
+from rulesets.dark_streets.force import ASSAULT, IN_BATTLE, is_vehicle
 
 FALLING_BACK = "Falling back"
 # The wounds that a unit has suffered in this phase's melee, less those that it has dealt.
@@ -101,12 +102,16 @@ def morale(play: Play, unit: Unit) -> Procedure[None]:
         play.say("falls back, unless a sweeping advance destroys it" if test == "melee" else "falls back")
 
 
-def _takes_tests(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    return bool(unit and in_play(campaign, gang, unit) and not is_vehicle(unit))
-
-
 def actions() -> list[Action]:
     steps = ("test", "margin", "roll")
     return [
-        on_unit("morale", "Morale, Pinning or regrouping", morale, steps, key="y", when=_takes_tests, rule="Morale")
+        on_unit(
+            "morale",
+            "Morale, Pinning or regrouping",
+            morale,
+            steps,
+            key="y",
+            when=in_play_and(lambda unit: not is_vehicle(unit)),
+            rule="Morale",
+        )
     ]

@@ -6,9 +6,9 @@ from companion.core.names import counted
 from companion.core.play import Play
 from companion.core.ruleset import Reminder
 from companion.core.state import Battle, Campaign, Gang, Id, Unit
-from rulesets.common.figures import fielded
+from rulesets.common.figures import WITHDRAWN, fielded
 from rulesets.common.offers import offer
-from rulesets.dark_streets.force import OBJECTIVES, WITHDRAWN, on_the_table
+from rulesets.dark_streets.force import OBJECTIVES, on_the_table
 
 
 def reached_by(battle: Battle, gang: Id) -> Id:

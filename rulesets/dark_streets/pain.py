@@ -7,12 +7,13 @@ from companion.core.errors import Impossible
 from companion.core.names import counted, listed
 from companion.core.play import Play
 from companion.core.rolls import handful, on_table, total
-from companion.core.state import Campaign, Figure, Id, Unit
+from companion.core.state import Figure, Unit
 from companion.core.steps import Choose, ChooseMany, Procedure, number
 from rulesets.common.casualties import take_out
 from rulesets.common.figures import by_id, crew, standing, with_models
+from rulesets.common.when import in_play_and, is_due
 from rulesets.dark_streets import vehicles
-from rulesets.dark_streets.force import IN_BATTLE, PAIN, carries, feels_pain, in_play, is_vehicle, on_the_table
+from rulesets.dark_streets.force import IN_BATTLE, PAIN, carries, feels_pain, is_vehicle, on_the_table
 
 DRUGS, SUCCUMB, GIFTS = "Combat drugs", "Succumb to the Pain", "Urien's Gifts"
 _GAINS = ("Feel No Pain", "Furious Charge", "Fearless")
@@ -130,22 +131,25 @@ def succumb(play: Play, unit: Unit) -> Procedure[None]:
             yield from take_out(play, figure)
 
 
-def _owed(verb: str, campaign: Campaign, gang: Id) -> bool:
-    return any(todo.verb == verb and todo.gang == gang for todo in campaign.todos)
-
-
-def _could_succumb(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    return bool(unit and in_play(campaign, gang, unit) and any(figure.effect(SUCCUMB) for figure in unit.figures))
-
-
-def _could_hold_tokens(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    return bool(unit and in_play(campaign, gang, unit) and _can_hold_tokens(unit))
-
-
 def actions() -> list[Action]:
     return [
-        on_unit("pain", "Pain tokens", pain, ("tokens",), key="p", when=_could_hold_tokens, rule="Power from Pain"),
-        on_unit("succumb", SUCCUMB, succumb, ("roll", "destroyed"), when=_could_succumb, rule=SUCCUMB),
-        Action("drugs", "Roll for combat drugs", drugs, ("roll", "keep"), when=lambda c, g, _: _owed("drugs", c, g)),
-        Action("gifts", "Urien's pain tokens", gifts, ("roll", "to"), when=lambda c, g, _: _owed("gifts", c, g)),
+        on_unit(
+            "pain",
+            "Pain tokens",
+            pain,
+            ("tokens",),
+            key="p",
+            when=in_play_and(_can_hold_tokens),
+            rule="Power from Pain",
+        ),
+        on_unit(
+            "succumb",
+            SUCCUMB,
+            succumb,
+            ("roll", "destroyed"),
+            when=in_play_and(lambda unit: any(figure.effect(SUCCUMB) for figure in unit.figures)),
+            rule=SUCCUMB,
+        ),
+        Action("drugs", "Roll for combat drugs", drugs, ("roll", "keep"), when=is_due("drugs")),
+        Action("gifts", "Urien's pain tokens", gifts, ("roll", "to"), when=is_due("gifts")),
     ]

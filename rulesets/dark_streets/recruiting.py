@@ -14,15 +14,7 @@ from companion.core.steps import Choose, Option, Procedure, words
 from rulesets.common import edits
 from rulesets.common.figures import plainest
 from rulesets.common.kit import CUSTOM, price_step, unlisted
-from rulesets.common.muster import (
-    GEAR_COST,
-    add_model,
-    enlist,
-    recruited_title,
-    specify,
-    type_step,
-    unused_name,
-)
+from rulesets.common.muster import GEAR_COST, add_model, enlist, recruited_title, specify, type_step, unused_name
 from rulesets.common.profiles import profile_steps
 from rulesets.common.skirmish import Skirmish, is_new
 from rulesets.dark_streets import limits, shopping, wargear

@@ -6,9 +6,11 @@ from companion.core.actions import UNIT, Action, unit_option
 from companion.core.errors import Impossible
 from companion.core.play import Play
 from companion.core.rolls import Modifier, total
-from companion.core.state import Campaign, Gang, Id, Unit
+from companion.core.state import Gang, Unit
 from companion.core.steps import UNLISTED, Choose, Option, Procedure, number
-from rulesets.dark_streets.force import EARNINGS, FLED, POOL, RENOWN, is_transport, units_of
+from rulesets.common.figures import FLED
+from rulesets.common.when import is_due
+from rulesets.dark_streets.force import EARNINGS, POOL, RENOWN, is_transport, units_of
 from rulesets.dark_streets.objective import army_values, reached_by, underdog_bonus
 
 AWARDED = "awarded"
@@ -81,10 +83,10 @@ def renown(play: Play) -> Procedure[None]:
     play.settle("renown", who)
 
 
-def _is_owed(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    return any(todo.verb == "renown" and unit and todo.subject == unit.id for todo in campaign.todos)
-
-
 def actions() -> list[Action]:
     steps = (UNIT, "roll", "bonus", "enemy-points", "winner", "objective")
-    return [Action("renown", "Roll for Renown", renown, steps, UNIT, "unit", when=_is_owed, rule="Renown", dead=True)]
+    return [
+        Action(
+            "renown", "Roll for Renown", renown, steps, UNIT, "unit", when=is_due("renown"), rule="Renown", dead=True
+        )
+    ]

@@ -8,12 +8,13 @@ from companion.core.errors import Impossible
 from companion.core.play import Play
 from companion.core.repeat import Outcome, each
 from companion.core.rolls import Modifier, Roll
-from companion.core.state import Campaign, Gear, Id, Unit
+from companion.core.state import Gear, Id, Unit
 from companion.core.steps import Choose, ChooseMany, Option, Procedure, number, one_of
 from rulesets.common.attack import TYPED
 from rulesets.common.casualties import afflict, take_out
 from rulesets.common.figures import culprit_step
-from rulesets.dark_streets.force import IN_BATTLE, SPENT, in_play, is_vehicle
+from rulesets.common.when import in_play_and
+from rulesets.dark_streets.force import IN_BATTLE, SPENT, is_vehicle
 
 GLANCING, PENETRATING = 1, 2
 HITS = ("no damage", "glancing", "penetrating")
@@ -148,10 +149,8 @@ def damage(play: Play, unit: Unit) -> Procedure[None]:
     yield from suffer(play, unit, result, by)
 
 
-def _a_vehicle(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    return bool(unit and in_play(campaign, gang, unit) and is_vehicle(unit))
-
-
 def actions() -> list[Action]:
     steps = ("hit", "hits", "ap", "by", "roll", "destroyed")
-    return [on_unit("damage", "Vehicle damage", damage, steps, key="D", when=_a_vehicle, rule="Vehicle damage")]
+    return [
+        on_unit("damage", "Vehicle damage", damage, steps, key="D", when=in_play_and(is_vehicle), rule="Vehicle damage")
+    ]

@@ -13,10 +13,11 @@ from companion.core.rolls import Modifier
 from companion.core.state import Unit
 from companion.core.steps import Procedure, number
 from companion.core.values import number_in, parse_value
-from rulesets.common.attack import Stage, choose_target, stage_steps, target_steps, tracked, weapon_step
+from rulesets.common.attack import Stage, attack_title, choose_target, stage_steps, target_steps, tracked, weapon_step
 from rulesets.common.casualties import credit
 from rulesets.common.muster import MOST_MODELS
 from rulesets.common.skirmish import Skirmish
+from rulesets.common.when import or_between_battles
 from rulesets.forty_k.damage import suffer
 from rulesets.forty_k.field import FIGHT, is_deployed, on_the_table
 from rulesets.forty_k.needs import hint_for
@@ -88,7 +89,8 @@ def attack(play: Play, unit: Unit) -> Procedure[None]:
     battle = on_the_table(play, unit) if play.campaign.open_battle(unit.gang) else None
     weapons, close = armoury(play, unit), bool(battle and battle.phase == FIGHT)
     listed = sorted((b[0].weapon for b in weapons.values()), key=lambda w: (kind_of(w).name == MELEE) != close)
-    weapon = yield from weapon_step(listed)
+    copies = {key: sum(b.models * b.copies for b in bearers) for key, bearers in weapons.items()}
+    weapon = yield from weapon_step(listed, copies=copies)
     target = yield from target_of(play, (yield from choose_target(play, unit)))
     able = sum(bearer.models for bearer in weapons[weapon.key])
     most = 1 if kind_of(weapon).name == GRENADE else able
@@ -103,7 +105,7 @@ def attack(play: Play, unit: Unit) -> Procedure[None]:
         play.require(ability(weapon, "Blast") is None, "A Blast weapon cannot fire at a unit that engages its bearer.")
     volleys, track = _volleys(bearers, now, target), target.track
     defence = yield from defence_of(target, now.cover, now.when)
-    title = f"{unit.name} {'fights' if now.melee else 'shoots'} {target.card.unit.name} with {weapon.name}"
+    title = attack_title(unit.name, target.card.unit.name, weapon, melee=now.melee)
     lost = yield from Outcome(
         "attack", title, partial(resolve, volleys, defence, track), track.label, int,
         explain=partial(hint_for, volleys, defence, bearers[0], now, target), rule="Attacks",
@@ -123,4 +125,4 @@ def actions(game: Skirmish) -> list[Action]:
         "hit-modifier", "wound-modifier", "reroll", *VALUES, "ignores-on", "shots", "strength", "penetration",
         *stage_steps("hit", "wound", "save"), "damage", "ignore",
     )  # fmt: skip
-    return [on_unit("attack", "Attack", attack, steps, key="f", when=is_deployed, rule="Attacks")]
+    return [on_unit("attack", "Attack", attack, steps, key="f", when=or_between_battles(is_deployed), rule="Attacks")]

@@ -8,6 +8,7 @@ from companion.core.play import Play
 from companion.core.state import Battle, Campaign, Gang, Id, Unit
 from rulesets.common import figures
 from rulesets.common.figures import crew_of, is_a
+from rulesets.common.when import only_if
 
 # Places in the game's `phases`.
 COMMAND, MOVEMENT, FIGHT, MORALE = 0, 1, 5, 6
@@ -80,7 +81,7 @@ def is_deployed(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
 
 
 def deployed_as(keyword: str) -> When:
-    return lambda campaign, gang, unit: bool(unit and is_a(unit, keyword)) and is_deployed(campaign, gang, unit)
+    return only_if(is_deployed, lambda unit: is_a(unit, keyword))
 
 
 def under(campaign: Campaign, gang: Id, fact: str) -> bool:

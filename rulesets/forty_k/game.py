@@ -8,10 +8,10 @@ from companion.core.book import UnitType
 from companion.core.cards import Card, Weapon
 from companion.core.play import Play
 from companion.core.ruleset import Reminder, Tracked
-from companion.core.state import Campaign, Effect, Figure, Gang, Unit
+from companion.core.state import Battle, Campaign, Effect, Figure, Gang, Unit
 from rulesets.common.offers import offer
 from rulesets.common.skirmish import Hook, Skirmish
-from rulesets.forty_k import field, kills, strength
+from rulesets.forty_k import field, strength
 from rulesets.forty_k.stats import MODEL, WEAPON
 
 
@@ -38,8 +38,9 @@ class FortyK(Skirmish):
         return registry.actions(self, super().list_actions())
 
     def accounts(self, campaign: Campaign, gang: Gang) -> dict[str, list[tuple[str, int]]]:
-        slain = kills.in_campaign(campaign, gang)
-        return super().accounts(campaign, gang) | ({kills.KILLS: slain} if slain else {})
+        """Kills earn nothing, and are kept for the record."""
+        slain = [(unit.name, count) for unit in campaign.roster(gang.id) if (count := unit.count("kills"))]
+        return super().accounts(campaign, gang) | ({"kills": sorted(slain, key=lambda pair: -pair[1])} if slain else {})
 
     def passing_effects(self, campaign: Campaign, figure: Figure) -> Sequence[Effect]:
         if "brackets" not in figure.facts and "brackets" not in campaign.unit_of(figure.id).facts:
@@ -50,6 +51,9 @@ class FortyK(Skirmish):
 
     def finish_weapon(self, card: Card, weapon: Weapon) -> None:
         strength.work_out(card, weapon)
+
+    def away(self, campaign: Campaign, battle: Battle, unit: Unit) -> str:
+        return field.away(campaign, battle, unit)
 
     def states(self, card: Card) -> list[str]:
         return field.states(card)
@@ -95,7 +99,6 @@ class FortyK(Skirmish):
     def battle_ends(self, play: Play) -> Hook:
         from rulesets.forty_k import command, deployment, reserves
 
-        kills.announce(play)
         reserves.never_arrived(play)
         deployment.lapse(play)
         command.lapse(play)

@@ -10,10 +10,11 @@ from companion.core.play import Play
 from companion.core.repeat import Outcome, each
 from companion.core.rolls import Modifier, Roll, check
 from companion.core.ruleset import Reminder, Ruleset
-from companion.core.state import Battle, Campaign, Gang, Id, Unit
+from companion.core.state import Battle, Campaign, Gang, Unit
 from companion.core.steps import Procedure, number
 from rulesets.common.casualties import next_to_suffer, take_out
 from rulesets.common.offers import offer
+from rulesets.common.when import only_if
 from rulesets.forty_k.field import MORALE, armies, fighting, is_deployed, still_fighting
 from rulesets.forty_k.models import leadership, needs_leadership
 
@@ -97,9 +98,15 @@ def due(game: Ruleset, campaign: Campaign, battle: Battle, gang: Gang) -> Iterat
                 yield Reminder(text, now, todo, "" if now else "In the Morale phase", rule="Morale test")
 
 
-def _is_squad(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    return bool(unit and unit.models) and is_deployed(campaign, gang, unit)
-
-
 def actions() -> list[Action]:
-    return [on_unit("morale", "Morale test", morale, MORALE_STEPS, key="y", when=_is_squad, rule="Morale test")]
+    return [
+        on_unit(
+            "morale",
+            "Morale test",
+            morale,
+            MORALE_STEPS,
+            key="y",
+            when=only_if(is_deployed, lambda unit: unit.models),
+            rule="Morale test",
+        )
+    ]

@@ -15,9 +15,9 @@ from companion.core.values import number_in
 from rulesets.common.figures import which_figure
 from rulesets.common.muster import unused_name
 from rulesets.common.skirmish import Skirmish
+from rulesets.common.when import is_due
 from rulesets.mordheim import experience, harm, leader, magic, skills
 from rulesets.mordheim.charts import chart
-from rulesets.mordheim.injuries import owes
 from rulesets.mordheim.warriors import MOST_HEROES, PROFILE, XP, for_warband, heroes, kind_of, trait_option
 
 ADVANCE = "advance"
@@ -143,7 +143,7 @@ def actions(game: Skirmish) -> list[Action]:
             advance,
             steps,
             key="V",
-            when=owes("advance"),
+            when=is_due("advance"),
             rule="Experience",
             after=("injury",),
         )

@@ -5,7 +5,7 @@ from companion.core.play import Play
 from companion.core.steps import Procedure, words
 from rulesets.common.skirmish import Skirmish
 from rulesets.mordheim import experience, injuries
-from rulesets.mordheim.scenarios import has_rewards, scenario_of
+from rulesets.mordheim.scenarios import scenario_of
 from rulesets.mordheim.warriors import (
     EXPLORATION,
     GOLD,
@@ -44,8 +44,6 @@ def fill_the_list(play: Play) -> None:
     experience.for_surviving(play)
     won = battle.result(play.gang_id) == "won"
     scenario = scenario_of(play, battle)
-    if not has_rewards(scenario):
-        play.settle("rewards")
     if won and "chest" in scenario.facts:
         _offer(play, "Open the chest", "chest", EXPLORATION, "Hidden Treasure")
     if won or searchers(play.campaign, play.gang_id):

@@ -15,6 +15,7 @@ from rulesets.common import figures
 from rulesets.common.attack import (
     TYPED,
     Stage,
+    attack_title,
     choose_target,
     cover_step,
     range_step,
@@ -27,6 +28,7 @@ from rulesets.common.attack import (
 from rulesets.common.casualties import next_to_suffer
 from rulesets.common.figures import which_figure
 from rulesets.common.skirmish import Skirmish
+from rulesets.common.when import in_play, or_between_battles
 from rulesets.mordheim import harm
 from rulesets.mordheim.blows import STATES, STEPS, Blow, Victim
 from rulesets.mordheim.fight import (
@@ -44,7 +46,7 @@ from rulesets.mordheim.fight import (
     plain_parry,
     victim_of,
 )
-from rulesets.mordheim.warriors import hindrance, on_the_field
+from rulesets.mordheim.warriors import hindrance
 
 _ROUNDS = {
     "first": (FIRST,),
@@ -229,12 +231,12 @@ def attack(play: Play, unit: Unit) -> Procedure[None]:
     else:
         familiar = None
     names = [card.campaign.name_of(card.figure) for card in (attacker, target)]
-    title = f"{names[0]} {'strikes' if is_melee(weapon) else 'shoots'} {names[1]}"
+    title = attack_title(names[0], names[1], weapon, melee=is_melee(weapon))
     if victim.helpless:
         play.say("a stunned warrior is taken out with no roll")
     hint = partial(_hint, fight, blows, victim, why, weapons)
     result = yield from harm.outcome(play, title, blows, victim, hint, familiar.name if familiar else "")
-    play.title(f"{title} ({weapon.name})")
+    play.title(title)
     if not is_melee(weapon):
         play.lose(attacker.figure, "Hidden")
     yield from harm.suffer(play, target, result, attacker)
@@ -245,4 +247,6 @@ def attack(play: Play, unit: Unit) -> Procedure[None]:
 def actions(game: Skirmish) -> list[Action]:
     asked = ("model", "weapon", *target_steps(game), "victim", "range", "cover", "moved", "round", *_SITUATIONS)
     asked += ("hated", "attacks", "second", "state", "helmed", "parries", "familiar")
-    return [on_unit("attack", "Attack", attack, (*asked, *STEPS), key="f", when=on_the_field, rule="Melee")]
+    return [
+        on_unit("attack", "Attack", attack, (*asked, *STEPS), key="f", when=or_between_battles(in_play), rule="Melee")
+    ]

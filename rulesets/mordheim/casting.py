@@ -5,16 +5,17 @@ from companion.core.cards import Card
 from companion.core.errors import Impossible
 from companion.core.play import Play
 from companion.core.rolls import Roll, Throw, check, total
-from companion.core.state import Campaign, Effect, Figure, Id, Unit
+from companion.core.state import Effect, Figure, Id, Unit
 from companion.core.steps import UNLISTED, Choose, Option, Procedure, confirm
 from rulesets.common.attack import target_steps
 from rulesets.common.figures import with_models
 from rulesets.common.skirmish import Skirmish
+from rulesets.common.when import in_play_and
 from rulesets.mordheim import harm, magic, psychology, spells
 from rulesets.mordheim.attack import on_the_table, require_able
 from rulesets.mordheim.blows import STEPS
 from rulesets.mordheim.fight import familiar_of
-from rulesets.mordheim.warriors import CAST, RUNNING, SPELL, on_the_field
+from rulesets.mordheim.warriors import CAST, RUNNING, SPELL
 
 
 def _choose(play: Play, unit: Unit) -> Procedure[Effect]:
@@ -103,15 +104,12 @@ def keep_up(play: Play, unit: Unit) -> Procedure[None]:
         play.lose(figure, effect)
 
 
-def _caster(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    return on_the_field(campaign, gang, unit) and unit is not None and bool(unit.of_kind(SPELL))
-
-
 def actions(game: Skirmish) -> list[Action]:
     steps = ("spell", "roll", "familiar", "again", *target_steps(game), "victim", "model", "soul", "count", "mutations")
     steps += ("Ld", "leader", "test", "gaze", "stat", "contest", "splash", *STEPS, "further")
+    caster = in_play_and(lambda unit: unit.of_kind(SPELL))
     return [
-        on_unit("cast", "Cast a spell", cast, steps, key="M", when=_caster, rule="Casting"),
+        on_unit("cast", "Cast a spell", cast, steps, key="M", when=caster, rule="Casting"),
         on_unit(
             "sustain", "Test a running spell", keep_up, ("spell", "leader", "roll", "again"),
             when=lambda _, __, unit: bool(unit and _kept_up(unit)), rule="Casting",

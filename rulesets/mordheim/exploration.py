@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from companion.core.actions import Action, after_battle, never
+from companion.core.actions import Action, never
 from companion.core.errors import Impossible
 from companion.core.names import counted
 from companion.core.play import Play
 from companion.core.rolls import Roll
-from companion.core.state import Campaign, Effect, Id, Unit
+from companion.core.state import Effect, Unit
 from companion.core.steps import ChooseMany, Procedure
 from rulesets.common.skirmish import Skirmish
+from rulesets.common.when import once_after_battle
 from rulesets.mordheim import aftermath, loot
 from rulesets.mordheim.charts import banded
 from rulesets.mordheim.locations import finds, location, visit
@@ -96,11 +97,6 @@ def chest(play: Play) -> Procedure[None]:
     aftermath.offer_sale(play)
 
 
-def _unexplored(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    battle = campaign.last_battle(gang)
-    return after_battle(campaign, gang, unit) and battle is not None and not battle.tally(_EXPLORED, gang)
-
-
 def actions(game: Skirmish) -> list[Action]:
     steps = ("roll", "reroll", "again", "discard", "loot", "then", "hero", "test", *loot.STEPS, "heir", "hire")
     return [
@@ -109,7 +105,7 @@ def actions(game: Skirmish) -> list[Action]:
             "Explore the ruins",
             explore,
             game.steps("recruit", *steps),
-            when=_unexplored,
+            when=once_after_battle(_EXPLORED),
             rule=RULE,
             after=("advance",),
         ),

@@ -1,7 +1,6 @@
 """The game, as the companion sees it. Each hook loads its rules when it is first called."""
 
 from collections.abc import Iterable, Sequence
-from importlib import import_module
 from pathlib import Path
 
 from companion.core.actions import Action
@@ -14,7 +13,18 @@ from companion.core.steps import Procedure
 from companion.core.values import Stat
 from rulesets.common.skirmish import OWN_STRENGTH, Hook, Skirmish
 from rulesets.mordheim import warband
-from rulesets.mordheim.warriors import CULT, GOLD, INJURY_DUE, SHARDS, UNDEAD, XP, is_hired
+from rulesets.mordheim.warriors import (
+    CULT,
+    FLOORED,
+    GOLD,
+    INJURY_DUE,
+    KNOCKED_DOWN,
+    SHARDS,
+    STUNNED,
+    UNDEAD,
+    XP,
+    is_hired,
+)
 
 _WITH_ACTIONS = (
     "attack", "casting", "harm", "psychology", "items", "injuries", "captives", "advances", "skills",
@@ -74,8 +84,8 @@ class Mordheim(Skirmish):
     }
 
     def list_actions(self) -> Iterable[Action]:
-        modules = [import_module(f"{__package__}.{name}") for name in _WITH_ACTIONS]
-        return [*super().list_actions(), *(action for module in modules for action in module.actions(self))]
+        attack, *own = self.actions_in(__package__, _WITH_ACTIONS)
+        return [attack, *super().list_actions(), *own]
 
     def pages(self, campaign: Campaign) -> Iterable[Rule]:
         from rulesets.mordheim import lookup
@@ -174,6 +184,10 @@ class Mordheim(Skirmish):
 
         harm.recover(play)
 
+    def afflicted(self, play: Play, before: Figure) -> None:
+        if any(map(play.now(before).effect, (KNOCKED_DOWN, STUNNED))):
+            play.set_tally(FLOORED, before, 1)
+
     def out_of_wounds(self, play: Play, figure: Figure) -> bool:
         play.tally(INJURY_DUE, figure)
         play.say("an injury roll is due")
@@ -188,6 +202,11 @@ class Mordheim(Skirmish):
         from rulesets.mordheim import experience
 
         experience.killed(play, unit, victim)
+
+    def has_rewards(self, play: Play) -> bool:
+        from rulesets.mordheim import scenarios
+
+        return scenarios.has_rewards(scenarios.scenario_of(play, play.last_battle))
 
     def reward(self, play: Play) -> Hook:
         from rulesets.mordheim import scenarios

@@ -15,18 +15,10 @@ from rulesets.common.attack import amount, tracked
 from rulesets.common.casualties import afflict, credit, take_out, toggle
 from rulesets.common.figures import fielded, standing, which_figure, with_models
 from rulesets.common.skirmish import Skirmish
+from rulesets.common.when import in_play
 from rulesets.mordheim.blows import OUT, STANDING, STATES, STEPS, Blow, Harm, Injury, Strike, Victim, injury_roll, shrug
 from rulesets.mordheim.fight import CHARM_USED, familiar_of, needs, plain_blow, victim_of
-from rulesets.mordheim.warriors import (
-    FLOORED,
-    INJURIES,
-    INJURY_DUE,
-    KNOCKED_DOWN,
-    RUNNING,
-    STUNNED,
-    is_hero,
-    on_the_field,
-)
+from rulesets.mordheim.warriors import FLOORED, INJURIES, INJURY_DUE, KNOCKED_DOWN, RUNNING, STUNNED, is_hero
 
 
 def recover(play: Play) -> None:
@@ -97,7 +89,6 @@ def suffer(play: Play, target: Card, harm: Harm, by: Card | None = None) -> Proc
             yield from take_out(play, figure, by.unit if by and by.battle else None)
         elif harm.state:
             afflict(play, figure, STATES[harm.state])
-            play.set_tally(FLOORED, figure, 1)
 
 
 def use_familiar(play: Play, card: Card) -> None:
@@ -152,18 +143,17 @@ def _floor(condition: str, play: Play, unit: Unit) -> Procedure[None]:
     yield from toggle(condition, play, unit)
     for figure in play.now(unit).figures:
         if figure.effect(condition):
-            play.set_tally(FLOORED, figure, 1)
             play.set_tally(INJURY_DUE, figure, 0)
 
 
 def actions(game: Skirmish) -> list[Action]:
     by_hand = [
-        on_unit(verb, f"{name}, or no longer", partial(_floor, name), ("model",), key=key, when=on_the_field, rule=name)
+        on_unit(verb, f"{name}, or no longer", partial(_floor, name), ("model",), key=key, when=in_play, rule=name)
         for verb, name, key in (("knock", KNOCKED_DOWN, "p"), ("stun", STUNNED, "h"))
     ]
     steps = ("model", "dice", "bonus", "roll", "helmet")
     return [
         *by_hand,
-        on_unit("injure", "Injury roll", injure, steps, key="I", when=on_the_field, rule="Injury roll"),
-        on_unit("fall", "Take a fall", fall, ("model", "inches", "count", *STEPS), when=on_the_field, rule="Falling"),
+        on_unit("injure", "Injury roll", injure, steps, key="I", when=in_play, rule="Injury roll"),
+        on_unit("fall", "Take a fall", fall, ("model", "inches", "count", *STEPS), when=in_play, rule="Falling"),
     ]

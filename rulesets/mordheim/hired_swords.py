@@ -9,8 +9,8 @@ from companion.core.steps import Procedure, confirm, maybe
 from rulesets.common.kit import spending
 from rulesets.common.muster import enlist, unused_name
 from rulesets.common.skirmish import Skirmish, rules
+from rulesets.common.when import is_due
 from rulesets.mordheim import founding
-from rulesets.mordheim.injuries import owes
 from rulesets.mordheim.leader import bury
 from rulesets.mordheim.warriors import GOLD, kind_of
 
@@ -36,4 +36,4 @@ def return_a_favour(play: Play) -> Procedure[None]:
 
 def actions(game: Skirmish) -> list[Action]:
     steps = ("pay", "heir")
-    return [on_unit("upkeep", "Pay upkeep", upkeep, steps, when=owes("upkeep"), rule="Hired swords", after=("sell",))]
+    return [on_unit("upkeep", "Pay upkeep", upkeep, steps, when=is_due("upkeep"), rule="Hired swords", after=("sell",))]

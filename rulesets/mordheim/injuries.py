@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 
-from companion.core.actions import Action, When, on_unit
+from companion.core.actions import Action, on_unit
 from companion.core.book import Row
 from companion.core.names import counted
 from companion.core.play import Play
 from companion.core.rolls import check, on_table
-from companion.core.state import Campaign, Figure, Id, Unit
+from companion.core.state import Figure, Id, Unit
 from companion.core.steps import Choose, Option, Procedure
 from rulesets.common.attack import amount
 from rulesets.common.figures import which_figure
 from rulesets.common.skirmish import Skirmish
+from rulesets.common.when import is_due
 from rulesets.mordheim import experience
 from rulesets.mordheim.equipment import ARMS
 from rulesets.mordheim.leader import bury
@@ -138,21 +139,10 @@ def pits(play: Play, unit: Unit) -> Procedure[None]:
             play.drop(unit, item)
 
 
-def owes(verb: str) -> When:
-    """Whether the warrior, or one of the group, has such a to-do."""
-
-    def when(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-        return unit is not None and any(
-            t.verb == verb and t.subject.partition("/")[0] == unit.id for t in campaign.todos
-        )
-
-    return when
-
-
 def actions(game: Skirmish) -> list[Action]:
     return [
         on_unit(
-            "injury", "Injury after the battle", injury, ("model", *_STEPS), key="L", when=owes("injury"), rule=TABLE
+            "injury", "Injury after the battle", injury, ("model", *_STEPS), key="L", when=is_due("injury"), rule=TABLE
         ),
-        on_unit("pits", "Duel in the pits", pits, ("result", *_STEPS), when=owes("pits"), rule="Sold to the Pits"),
+        on_unit("pits", "Duel in the pits", pits, ("result", *_STEPS), when=is_due("pits"), rule="Sold to the Pits"),
     ]

@@ -9,6 +9,7 @@ from companion.core.steps import Procedure, one_of
 from rulesets.common.attack import amount, weapon_step
 from rulesets.common.kit import owned_step
 from rulesets.common.skirmish import Skirmish
+from rulesets.common.when import is_due
 from rulesets.mordheim import injuries, magic
 from rulesets.mordheim.loot import on_item
 from rulesets.mordheim.warriors import FATES
@@ -79,5 +80,5 @@ def actions(game: Skirmish) -> list[Action]:
             "use", "Use an item", use, ("item", "weapon", "roll", "list", "spell", "easier"), key="K",
             when=lambda _, __, unit: bool(unit and any(item.fact("use") for item in unit.gear)),
         ),
-        on_unit("side-effects", "Roll for side effects", side_effects, ("roll",), when=injuries.owes("side-effects")),
+        on_unit("side-effects", "Roll for side effects", side_effects, ("roll",), when=is_due("side-effects")),
     ]  # fmt: skip

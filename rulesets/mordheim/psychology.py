@@ -11,18 +11,9 @@ from companion.core.steps import Procedure, confirm, one_of
 from rulesets.common.casualties import afflict
 from rulesets.common.figures import fielded, survivors, which_figure, with_models
 from rulesets.common.skirmish import Skirmish
+from rulesets.common.when import in_play, in_play_and
 from rulesets.mordheim.reminders import losses, rout_taker
-from rulesets.mordheim.warriors import (
-    FLEEING,
-    LEADER,
-    PROFILE,
-    ROUT_TESTED,
-    ROUTED,
-    STUPIDITY_TESTED,
-    bonus,
-    fallen,
-    on_the_field,
-)
+from rulesets.mordheim.warriors import FLEEING, LEADER, PROFILE, ROUT_TESTED, ROUTED, STUPIDITY_TESTED, bonus, fallen
 
 _RELIC_USED, _SILK_USED = "relic used", "silk used"
 _LEADER_RANGE = 6
@@ -191,7 +182,7 @@ def _rout_due(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
 
 
 def _when_he_has(holds: Callable[[Figure], object]) -> When:
-    return lambda c, g, unit: on_the_field(c, g, unit) and unit is not None and any(map(holds, with_models(unit)))
+    return in_play_and(lambda unit: any(map(holds, with_models(unit))))
 
 
 def actions(game: Skirmish) -> list[Action]:
@@ -200,10 +191,8 @@ def actions(game: Skirmish) -> list[Action]:
     stupid = _when_he_has(lambda figure: any("stupid" in effect.keywords for effect in figure.effects))
     return [
         Action("rout", "Rout test", rout, ("roll", "again"), key="B", when=_rout_due, rule="Rout test"),
-        on_unit("fear", "Fear test", fear, ("model", "charging", *steps), key="D", when=on_the_field, rule="Fear"),
-        on_unit(
-            "alone", "All alone test", alone, ("model", *steps, "flee"), key="J", when=on_the_field, rule="All alone"
-        ),
+        on_unit("fear", "Fear test", fear, ("model", "charging", *steps), key="D", when=in_play, rule="Fear"),
+        on_unit("alone", "All alone test", alone, ("model", *steps, "flee"), key="J", when=in_play, rule="All alone"),
         on_unit("rally", "Rally", rally, ("model", *steps, "flee"), when=fleeing, rule="All alone"),
         on_unit("stupidity", "Stupidity test", stupidity, ("model", *steps, "wander"), when=stupid, rule="Stupidity"),
         on_unit("test", "Test a characteristic", test, ("model", "stat", *steps), key="y", rule="Characteristic tests"),

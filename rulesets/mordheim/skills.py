@@ -6,8 +6,8 @@ from companion.core.play import Play
 from companion.core.state import Unit
 from companion.core.steps import UNLISTED, Choose, Option, Procedure, maybe
 from rulesets.common.skirmish import Skirmish
+from rulesets.common.when import is_due
 from rulesets.mordheim import magic, shadowlord
-from rulesets.mordheim.injuries import owes
 from rulesets.mordheim.warriors import LEADER, SKILL, for_warband, kind_of, named
 
 STEPS = ("skill", "spell", "easier", "reward", "change", "mutation", "count", "forget", "heir")
@@ -70,4 +70,4 @@ def choose(play: Play, unit: Unit) -> Procedure[None]:
 
 
 def actions(game: Skirmish) -> list[Action]:
-    return [on_unit("skill", "Choose a skill", choose, (*STEPS, "stat"), when=owes("skill"), rule="Hero advances")]
+    return [on_unit("skill", "Choose a skill", choose, (*STEPS, "stat"), when=is_due("skill"), rule="Hero advances")]

@@ -1,6 +1,6 @@
 """Selling wyrdstone, finding rare items, and selling gear."""
 
-from companion.core.actions import Action, after_battle, between_battles
+from companion.core.actions import Action, after_battle
 from companion.core.book import Ware
 from companion.core.errors import Impossible
 from companion.core.names import counted
@@ -12,6 +12,7 @@ from rulesets.common.attack import amount
 from rulesets.common.figures import by_id
 from rulesets.common.kit import owned_step, spending
 from rulesets.common.skirmish import Skirmish, is_new
+from rulesets.common.when import can_sell
 from rulesets.mordheim import aftermath, equipment, loot
 from rulesets.mordheim.charts import banded
 from rulesets.mordheim.warriors import GOLD, SHARDS, bonus, heroes, searchers, size
@@ -144,10 +145,6 @@ def _can_haggle(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
     return after_battle(campaign, gang, unit) and any(c.to == "haggle" for thing in things for c in thing.changes)
 
 
-def _has_stash(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    return between_battles(campaign, gang, unit) and bool(campaign.gangs[gang].gear)
-
-
 def actions(game: Skirmish) -> list[Action]:
     buying = ("price", "brace", "haggle", "discount", "pay", "map")
     return [
@@ -164,5 +161,5 @@ def actions(game: Skirmish) -> list[Action]:
         Action(
             "haggle", "Haggle over a common item", haggle, ("item", *buying), "item", when=_can_haggle, rule="Haggle"
         ),
-        Action("sell-gear", "Sell from the stash", sell_gear, ("item", "gold"), "item", when=_has_stash, rule=_RARE),
+        Action("sell-gear", "Sell from the stash", sell_gear, ("item", "gold"), "item", when=can_sell, rule=_RARE),
     ]

@@ -1,15 +1,16 @@
 """Adding recruits to a group."""
 
-from companion.core.actions import Action, after_battle, between_battles, on_unit
+from companion.core.actions import Action, on_unit
 from companion.core.errors import Refusal
 from companion.core.names import counted
 from companion.core.play import Play
 from companion.core.rolls import total
-from companion.core.state import Campaign, Id, Unit
+from companion.core.state import Unit
 from companion.core.steps import Procedure, number
 from rulesets.common.kit import spending
 from rulesets.common.muster import add_model
 from rulesets.common.skirmish import Skirmish, is_new, over_the_most, rules
+from rulesets.common.when import can_grow, once_after_battle
 from rulesets.mordheim import equipment, founding
 from rulesets.mordheim.warriors import GOLD, XP, kind_of
 
@@ -82,24 +83,15 @@ def reinforce(play: Play, group: Unit) -> Procedure[None]:
     add_to(play, group, models)
 
 
-def _unrolled(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    battle = campaign.last_battle(gang)
-    return after_battle(campaign, gang, unit) and battle is not None and not battle.tally(_ROLLED, gang)
-
-
-def _group(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    return between_battles(campaign, gang, unit) and unit is not None and bool(unit.models)
-
-
 def actions(game: Skirmish) -> list[Action]:
     return [
-        Action("veterans", "Roll for veterans", veterans, ("roll",), when=_unrolled, rule=RULE),
+        Action("veterans", "Roll for veterans", veterans, ("roll",), when=once_after_battle(_ROLLED), rule=RULE),
         on_unit(
             "reinforce",
             "Add recruits to the group",
             reinforce,
             ("models", "roll"),
-            when=_group,
+            when=can_grow,
             rule=RULE,
             after=("injury",),
         ),

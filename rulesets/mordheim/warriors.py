@@ -37,12 +37,6 @@ def heroes(play: Play) -> list[Unit]:
     return list(filter(is_hero, play.roster))
 
 
-def on_the_field(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    """Whether there is a battle, and the warrior has not been taken out of it."""
-    battle = campaign.open_battle(gang)
-    return bool(battle and unit and (unit.id not in battle.crew or battle.standing(unit)))
-
-
 def leader_of(campaign: Campaign, gang: Id) -> Unit | None:
     return next((unit for unit in campaign.roster(gang) if unit.effect(LEADER)), None)
 

@@ -14,8 +14,9 @@ from companion.core.steps import UNLISTED, Answer, Choose, Option, Procedure, ma
 from companion.core.values import number_in
 from rulesets.common.figures import by_id, is_a
 from rulesets.common.skirmish import Skirmish, rules
+from rulesets.common.when import is_due
 from rulesets.necromunda import sequence, specialists
-from rulesets.necromunda.fighters import ADVANCES, GANGER_XP, is_2023, is_due, rolls_to_advance
+from rulesets.necromunda.fighters import ADVANCES, GANGER_XP, is_2023, rolls_to_advance
 from rulesets.necromunda.leader import ADVANCEMENT
 from rulesets.necromunda.wyrd import CULT_POWERS
 

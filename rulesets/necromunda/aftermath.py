@@ -8,8 +8,9 @@ from companion.core.rolls import check, handful
 from companion.core.state import Unit
 from companion.core.steps import Procedure
 from rulesets.common.casualties import take_out
-from rulesets.common.figures import crew, fielded, is_a
+from rulesets.common.figures import FLED, crew, fielded, is_a
 from rulesets.common.skirmish import Skirmish
+from rulesets.common.when import is_due
 from rulesets.necromunda import (
     activation,
     advancement,
@@ -26,12 +27,10 @@ from rulesets.necromunda.fighters import (
     CONTAINMENT,
     CONVALESCENCE,
     ENDED_INJURED,
-    FLED,
     SERIOUS,
     SUCCUMBING,
     TRADE,
     is_chaos,
-    is_due,
     owe_injury,
 )
 from rulesets.necromunda.harm import stop_running

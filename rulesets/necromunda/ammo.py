@@ -11,7 +11,8 @@ from rulesets.common.attack import weapon_step
 from rulesets.common.casualties import take_out
 from rulesets.common.figures import on_the_table
 from rulesets.common.skirmish import Skirmish
-from rulesets.necromunda.fighters import NO_AMMO, on_table_and
+from rulesets.common.when import in_play_and
+from rulesets.necromunda.fighters import NO_AMMO
 
 STEPS = ("unstable", "ammo", "ammo-again")
 
@@ -103,8 +104,8 @@ def reload(play: Play, unit: Unit) -> Procedure[None]:
 
 def actions(game: Skirmish) -> list[Action]:
     steps = ("weapon", *STEPS[1:])
-    armed = on_table_and(lambda unit: any(item.stats.get("Am", "-") != "-" for item in unit.gear))
+    armed = in_play_and(lambda unit: any(item.stats.get("Am", "-") != "-" for item in unit.gear))
     return [
         on_unit("ammo", "Ammo test", ammo_test, steps, when=armed, rule="Ammo test"),
-        on_unit("reload", "Reload", reload, steps, when=on_table_and(lambda u: u.effect(NO_AMMO)), rule="Reload"),
+        on_unit("reload", "Reload", reload, steps, when=in_play_and(lambda u: u.effect(NO_AMMO)), rule="Reload"),
     ]

@@ -4,12 +4,13 @@ from companion.core.actions import Action, on_unit
 from companion.core.cards import Card, Weapon
 from companion.core.play import Play
 from companion.core.repeat import once
-from companion.core.state import Campaign, Id, Unit
+from companion.core.state import Unit
 from companion.core.steps import Procedure, confirm, one_of
-from rulesets.common.attack import TYPED, choose_target, target_steps, tracked, weapon_step
+from rulesets.common.attack import TYPED, attack_title, choose_target, target_steps, tracked, weapon_step
 from rulesets.common.casualties import credit, victims_rank
 from rulesets.common.figures import on_the_table
 from rulesets.common.skirmish import Skirmish
+from rulesets.common.when import in_play_and, or_between_battles
 from rulesets.necromunda import ammo, favour, melee, shooting
 from rulesets.necromunda.blows import UNSAVED, Ending, Volleys
 from rulesets.necromunda.defence import guard_of
@@ -67,7 +68,7 @@ def attack(play: Play, unit: Unit) -> Procedure[None]:
         blow, tzeentch = yield from shooting.shot(play, card, weapon, target, scene)
         plans = [[(blow, 1)]]
     guard = guard_of(target, unit.name if fighting else "")
-    title = f"{unit.name} {'fights' if fighting else 'shoots'} {target.unit.name} ({weapon.name})"
+    title = attack_title(unit.name, target.unit.name, weapon, melee=fighting)
     ending = yield from outcome(title, plans, guard, card, target)
 
     play.title(title)
@@ -90,15 +91,11 @@ def attack(play: Play, unit: Unit) -> Procedure[None]:
     yield from _for_the_attacker(play, card, plans[0], ending)
 
 
-def _can_attack(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    battle = campaign.open_battle(gang)
-    return unit is not None and (not battle or (battle.standing(unit) and not is_floored(unit)))
-
-
 def actions(game: Skirmish) -> list[Action]:
     steps = (
         "weapon", *target_steps(game), "mode", "range", "cover", "arc", "shield", "favour", "burst", "aim", "blind",
         "twin", "second", "reaction", "charge", "assists", "interference", "modifier", "attacks", "killing-blow",
         "frenzy", "hit", "hit-again", "improbable", "parry", "aside", "firepower", *HARM_STEPS, "victim", *ammo.STEPS,
     )  # fmt: skip
-    return [on_unit("attack", "Attack", attack, steps, key="f", when=_can_attack, rule="Shooting")]
+    able = or_between_battles(in_play_and(lambda unit: not is_floored(unit)))
+    return [on_unit("attack", "Attack", attack, steps, key="f", when=able, rule="Shooting")]

@@ -10,17 +10,9 @@ from companion.core.steps import Option, Procedure, confirm, draw, maybe, number
 from rulesets.common.battle import RANDOM
 from rulesets.common.figures import by_id, crew, enemies, is_a
 from rulesets.common.skirmish import Skirmish
+from rulesets.common.when import is_due, once_after_battle
 from rulesets.necromunda import captives, sequence
-from rulesets.necromunda.fighters import (
-    CAPTURE,
-    CAPTURED,
-    CONVALESCENCE,
-    CRITICAL,
-    ENDED_INJURED,
-    FELL_WEBBED,
-    is_2023,
-    is_due,
-)
+from rulesets.necromunda.fighters import CAPTURE, CAPTURED, CONVALESCENCE, CRITICAL, ENDED_INJURED, FELL_WEBBED, is_2023
 
 PAGE = "Capture"
 
@@ -81,7 +73,8 @@ def capture(play: Play) -> Procedure[None]:
         return play.say("nobody is taken")
     if foes:
         return captives.seize(play, (yield from draw("drawn", "Draw the Captive", pool))[0], gang)
-    name = yield from words("name", "The Captive's name", f"Captive of {battle.name}")
+    # The name makes the Captive's id, so it goes by the gang's own count, which other gangs' battles do not move.
+    name = yield from words("name", "The Captive's name", f"Captive of Battle {gang.count('battles')}")
     captives.lock_up(play, gang, name)
     play.say(f"{name} is taken")
 
@@ -157,9 +150,7 @@ def escape(play: Play, unit: Unit) -> Procedure[None]:
 
 
 def _may_roll(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    battle = campaign.last_battle(gang)
-    old_rules = campaign.options.get("edition") != "2023"
-    return bool(old_rules and battle and not battle.open and not battle.tally("capture", gang))
+    return campaign.options.get("edition") != "2023" and once_after_battle("capture")(campaign, gang, unit)
 
 
 def actions(game: Skirmish) -> list[Action]:

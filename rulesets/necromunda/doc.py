@@ -8,8 +8,9 @@ from companion.core.state import Unit
 from companion.core.steps import Option, Procedure, confirm, maybe
 from rulesets.common.figures import by_id, is_a
 from rulesets.common.skirmish import Skirmish
+from rulesets.common.when import is_due
 from rulesets.necromunda import salvage, sequence
-from rulesets.necromunda.fighters import ACTED, CRITICAL, cannot_act, into_recovery, is_2023, is_due
+from rulesets.necromunda.fighters import ACTED, CRITICAL, cannot_act, into_recovery, is_2023
 from rulesets.necromunda.injuries import die, injury_table, suffer
 
 _DIES, _STABLE, _WELL = "dies", "stabilised, with an injury", "full recovery"

@@ -23,7 +23,7 @@ def unmourned(battle: Battle, id: Id) -> bool:
 
 
 def note(play: Play, unit: Unit) -> None:
-    """Call this when a fighter may have been floored or got up, with the fighter as they were."""
+    """A fighter, given as they were, may have been floored or got up."""
     if play.campaign.open_battle(unit.gang) and (now := is_floored(play.now(unit))) != is_floored(unit):
         with play.acting(unit.gang):
             play.set_tally(JUST_FLOORED, unit, int(now))

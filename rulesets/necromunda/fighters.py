@@ -1,7 +1,5 @@
 """Who is what: the words that all of Necromunda's rules use."""
 
-from collections.abc import Callable
-
 from companion.core.play import Play
 from companion.core.state import Campaign, Gang, Id, Unit
 from rulesets.common.figures import is_a
@@ -18,7 +16,7 @@ FLESH_WOUND, OUT = "Flesh Wound", "Out of Action"
 INJURY_DIE = (FLESH_WOUND, FLESH_WOUND, SERIOUS, SERIOUS, SERIOUS, OUT)
 # A battle's tallies: Flesh Wounds, who ended it Seriously Injured, and who has taken a post-battle action.
 FLESH, ENDED_INJURED, ACTED = "flesh", "ended injured", "acted"
-FLED, FELL_WEBBED, DICE_DUE = "fled", "fell webbed", "injury dice due"
+FELL_WEBBED, DICE_DUE = "fell webbed", "injury dice due"
 # A battle's tally: the latest round in which a gang had Priority.
 PRIORITY = "priority"
 # A fighter's fact: they miss the next battle only because the Doc or an escape roll is still to come.
@@ -91,17 +89,3 @@ def owe_injury(play: Play, unit: Unit, cause: str = "") -> None:
     facts = {"rule": "Lasting Injuries" + " (2023)" * is_2023(play)} | ({"cause": cause} if cause else {})
     with play.acting(unit.gang):
         play.owe(f"Lasting Injury for {unit.name}", "injury", unit, order=INJURIES, facts=facts)
-
-
-def is_due(verb: str) -> Callable[[Campaign, Id, Unit | None], bool]:
-    """An action's `when`: it is on the to-do list of this gang or fighter."""
-    return lambda campaign, gang, unit: any(
-        todo.verb == verb and todo.gang == gang and todo.subject in ("", unit and unit.id) for todo in campaign.todos
-    )
-
-
-def on_table_and(holds: Callable[[Unit], object]) -> Callable[[Campaign, Id, Unit | None], bool]:
-    """An action's `when`: the fighter is on the table, and this holds of them."""
-    return lambda campaign, gang, unit: bool(
-        unit and (battle := campaign.open_battle(gang)) and battle.standing(unit) and holds(unit)
-    )

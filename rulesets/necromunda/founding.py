@@ -7,8 +7,9 @@ from companion.core.state import Unit
 from companion.core.steps import UNLISTED, Choose, Option, Procedure, confirm, maybe
 from rulesets.common.figures import is_a
 from rulesets.common.skirmish import Skirmish, rules
+from rulesets.common.when import is_due
 from rulesets.necromunda import favour
-from rulesets.necromunda.fighters import HOUSES, is_due
+from rulesets.necromunda.fighters import HOUSES
 from rulesets.necromunda.wyrd import CULT_POWERS
 
 

@@ -1,7 +1,6 @@
 """The game, as the companion sees it. Each hook loads its rules when it is first called."""
 
 from collections.abc import Iterable, Sequence
-from importlib import import_module
 from pathlib import Path
 
 from companion.core.actions import Action
@@ -12,6 +11,7 @@ from companion.core.ruleset import Reminder, Setting, Tracked
 from companion.core.state import Campaign, Change, Effect, Figure, Gang, Holder, Unit
 from companion.core.steps import Procedure
 from companion.core.values import Stat
+from rulesets.common.figures import is_a
 from rulesets.common.skirmish import Hook, Skirmish
 from rulesets.necromunda import weapons
 from rulesets.necromunda.fighters import CAPTIVE, FLESH, GRINDERS, HARM_STEPS, HELOTS, HOUSES, INJURY_DIE, REWARDS
@@ -94,8 +94,8 @@ class Necromunda(Skirmish):
     }
 
     def list_actions(self) -> Iterable[Action]:
-        modules = [import_module(f"{__package__}.{name}") for name in _MODULES]
-        return [*super().list_actions(), *(action for module in modules for action in module.actions(self))]
+        attack, *own = self.actions_in(__package__, _MODULES)
+        return [attack, *super().list_actions(), *own]
 
     def chapters(self, section: str) -> Iterable[Chapter]:
         if section != "types":
@@ -161,6 +161,9 @@ class Necromunda(Skirmish):
 
         return founding.recruited(play, unit, kind)
 
+    def takes_gear(self, unit: Unit) -> bool:
+        return not is_a(unit, "spawn", "pet")
+
     def ware_barred(self, play: Play, holder: Holder, ware: Ware) -> str:
         from rulesets.necromunda import limits
 
@@ -202,6 +205,12 @@ class Necromunda(Skirmish):
         from rulesets.necromunda import activation
 
         return activation.activated(play, unit)
+
+    def afflicted(self, play: Play, before: Figure) -> None:
+        from rulesets.necromunda import falls
+
+        if isinstance(before, Unit):
+            falls.note(play, before)
 
     def out_of_wounds(self, play: Play, figure: Figure) -> bool:
         from rulesets.necromunda import harm

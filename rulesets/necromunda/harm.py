@@ -1,17 +1,14 @@
 """What the Injury dice do in a battle: Flesh Wounds, Serious Injuries and going Out of Action."""
 
-from msgspec.structs import replace
-
 from companion.core.actions import Action, on_unit
 from companion.core.errors import Impossible
 from companion.core.play import Play
 from companion.core.state import Figure, Unit
 from companion.core.steps import Procedure, number
-from rulesets.common import casualties
 from rulesets.common.casualties import afflict, immunity, quick_condition, take_out, toggle
 from rulesets.common.figures import is_a, on_the_table
 from rulesets.common.skirmish import Skirmish
-from rulesets.necromunda import falls
+from rulesets.common.when import in_play
 from rulesets.necromunda.fighters import (
     DICE_DUE,
     FELL_WEBBED,
@@ -25,7 +22,6 @@ from rulesets.necromunda.fighters import (
     award_xp,
     is_2023,
     is_floored,
-    on_table_and,
     owe_injury,
 )
 from rulesets.necromunda.injury_dice import Fate, body_of, injury_dice
@@ -53,7 +49,7 @@ def apply_fate(play: Play, unit: Unit, fate: Fate, by: Unit | None = None, said:
     """Record Injury dice for one of the acting gang's fighters. `said` is a state that the log already has."""
     if not any(fate):
         return
-    body = body_of(card := play.card(unit))
+    body = body_of(play.card(unit))
     if body.state(fate) == OUT:
         if said != OUT:
             play.say(f"{unit.name} is {OUT}")
@@ -68,7 +64,6 @@ def apply_fate(play: Play, unit: Unit, fate: Fate, by: Unit | None = None, said:
     if fate.serious and not body.floored and afflict(play, unit, SERIOUS):
         if said != SERIOUS:
             play.say(f"{unit.name} is {SERIOUS}")
-        falls.note(play, card.unit)
         stop_running(play, unit)
         if by and is_2023(play):
             award_xp(play, by, 1)
@@ -98,16 +93,9 @@ def flesh(play: Play, unit: Unit) -> Procedure[None]:
 
 def serious(play: Play, unit: Unit) -> Procedure[None]:
     yield from toggle(SERIOUS, play, unit)
-    falls.note(play, unit)
     play.set_tally(DICE_DUE, unit, 0)
     if is_floored(play.now(unit)):
         stop_running(play, unit)
-
-
-def condition(play: Play, unit: Unit) -> Procedure[None]:
-    """Any condition that is set by hand, since two of them call for Nerve tests."""
-    yield from casualties.condition(play, unit)
-    falls.note(play, unit)
 
 
 def shed(play: Play, unit: Unit) -> None:
@@ -118,17 +106,15 @@ def shed(play: Play, unit: Unit) -> None:
 
 
 def actions(game: Skirmish) -> list[Action]:
-    standing = on_table_and(bool)
     return [
-        on_unit("condition", "Set or end a condition", condition, ("name", "model"), key="P", when=standing),
-        replace(quick_condition("pin", PINNED, "p"), when=standing),
-        on_unit("serious", f"{SERIOUS}, or no longer", serious, ("model",), key="H", when=standing, rule=SERIOUS),
-        on_unit("flesh", "Take a Flesh Wound", flesh, key="h", when=standing, rule=FLESH_WOUND),
+        quick_condition("pin", PINNED, "p"),
+        on_unit("serious", f"{SERIOUS}, or no longer", serious, ("model",), key="H", when=in_play, rule=SERIOUS),
+        on_unit("flesh", "Take a Flesh Wound", flesh, key="h", when=in_play, rule=FLESH_WOUND),
         on_unit(
             "shed",
             "Shed a Flesh Wound",
             shed,
-            when=lambda c, g, u: bool(u and (b := c.open_battle(g)) and b.tally(FLESH, u.id)),
+            when=lambda c, g, u: bool(u and (b := c.open_battle(g)) and b.standing(u) and b.tally(FLESH, u.id)),
         ),
-        on_unit("injure", "Roll Injury dice", injure, ("dice", "roll"), key="I", when=standing, rule="Injury dice"),
+        on_unit("injure", "Roll Injury dice", injure, ("dice", "roll"), key="I", when=in_play, rule="Injury dice"),
     ]

@@ -18,11 +18,11 @@ from rulesets.common.clock import ACTIVATED
 from rulesets.common.figures import on_the_table
 from rulesets.common.profiles import profile_steps, read_keywords, typed_profile
 from rulesets.common.skirmish import Skirmish
-from rulesets.necromunda import falls
+from rulesets.common.when import in_play
 from rulesets.necromunda.blows import STATES, STOPPED, UNHARMED, Blow, Ending, Guard, Volleys, resolve
 from rulesets.necromunda.checks import passes
 from rulesets.necromunda.defence import BOOSTED, Scene, blow_of, guard_of
-from rulesets.necromunda.fighters import BLIND, HARM_STEPS, OUT, PINNED, WEBBED, is_floored, on_table_and
+from rulesets.necromunda.fighters import BLIND, HARM_STEPS, OUT, PINNED, WEBBED, is_floored
 from rulesets.necromunda.harm import apply_fate, stop_running
 
 # What an attack works out, or what cannot bear on one. Anything else on a card is shown as a reminder.
@@ -82,9 +82,7 @@ def _lingering(play: Play, unit: Unit, ending: Ending) -> Procedure[None]:
     """What a hit leaves on a fighter who is still on the table."""
     marks = ending.harm.marks
     if WEBBED in marks:
-        before = play.now(unit)
         _afflict(play, unit, WEBBED, ending.state)
-        falls.note(play, before)
         stop_running(play, unit)
     if PINNED in marks and not is_floored(play.now(unit)):
         _afflict(play, unit, PINNED, ending.state)
@@ -160,4 +158,4 @@ def take_hits(play: Play, unit: Unit) -> Procedure[None]:
 def actions(game: Skirmish) -> list[Action]:
     typed = profile_steps([game.weapon_stat_named[name] for name in ("S", "AP", "D")])
     steps = (*typed, "hits", "traits", "range", "cover", "arc", "shield", *HARM_STEPS)
-    return [on_unit("hit", "Take hits", take_hits, steps, key="K", when=on_table_and(bool), rule="Wound roll")]
+    return [on_unit("hit", "Take hits", take_hits, steps, key="K", when=in_play, rule="Wound roll")]

@@ -1,6 +1,6 @@
 """The credits and recruits that Territories and Fixers bring after a battle."""
 
-from companion.core.actions import Action, after_battle
+from companion.core.actions import Action
 from companion.core.play import Play
 from companion.core.rolls import Roll, Throw, total
 from companion.core.state import Campaign, Effect, Id, Unit
@@ -8,8 +8,9 @@ from companion.core.steps import Procedure, draw, number
 from rulesets.common.figures import by_id, is_a
 from rulesets.common.muster import enlist, unused_name
 from rulesets.common.skirmish import Skirmish, rules
+from rulesets.common.when import is_due, once_after_battle
 from rulesets.necromunda import sequence
-from rulesets.necromunda.fighters import INCOME, OUTLAW, TERRITORY, into_recovery, is_2023, is_due, owe_injury
+from rulesets.necromunda.fighters import INCOME, OUTLAW, TERRITORY, into_recovery, is_2023, owe_injury
 
 PAGE = "Territories"
 
@@ -96,8 +97,7 @@ def collect(play: Play) -> Procedure[None]:
 
 
 def _has_income(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    battle = campaign.last_battle(gang)
-    if not battle or not after_battle(campaign, gang, unit) or battle.tally("income", gang):
+    if not once_after_battle("income")(campaign, gang, unit):
         return False
     return bool(campaign.gangs[gang].of_kind(TERRITORY)) or is_due("income")(campaign, gang, unit)
 

@@ -7,8 +7,9 @@ from companion.core.state import Unit
 from companion.core.steps import Choose, Option, Procedure
 from rulesets.common.figures import by_id, is_a
 from rulesets.common.skirmish import Skirmish
+from rulesets.common.when import is_due
 from rulesets.necromunda import favour
-from rulesets.necromunda.fighters import HELOTS, NEW_LEADER, is_due, leader_of
+from rulesets.necromunda.fighters import HELOTS, NEW_LEADER, leader_of
 
 ADVANCEMENT = "advancement"
 _ROLES = ("champion", "ganger", "juve", "prospect", "specialist")

@@ -6,10 +6,11 @@ from companion.core.names import listed
 from companion.core.play import Play
 from companion.core.state import CONDITION, Campaign, Id, Unit
 from companion.core.steps import ChooseMany, Procedure, confirm
-from rulesets.common.figures import by_id, crew, fielded, is_a, on_the_table
+from rulesets.common.figures import FLED, by_id, crew, fielded, is_a, on_the_table
 from rulesets.common.skirmish import Skirmish
+from rulesets.common.when import in_play
 from rulesets.necromunda.checks import passes
-from rulesets.necromunda.fighters import ENDED_INJURED, FLED, SERIOUS, on_table_and
+from rulesets.necromunda.fighters import ENDED_INJURED, SERIOUS
 from rulesets.necromunda.harm import stop_running
 from rulesets.necromunda.reminders import BOTTLED, bottle_test, tested
 
@@ -77,7 +78,7 @@ def _bottled(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
 
 def actions(game: Skirmish) -> list[Action]:
     return [
-        on_unit("leave", "Flee the table", leave, when=on_table_and(bool), rule="Fleeing"),
+        on_unit("leave", "Flee the table", leave, when=in_play, rule="Fleeing"),
         Action("bottle", "Bottle test", bottle, ("choose", "roll"), key="B", when=_must_test, rule="Bottle test"),
         Action("flee", "Test who flees", flee, ("roll", "near"), when=_bottled, rule="Fleeing"),
     ]

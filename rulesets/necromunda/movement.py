@@ -9,7 +9,7 @@ from companion.core.steps import Procedure
 from companion.core.values import inches, parse_value
 from rulesets.common.figures import is_a
 from rulesets.common.skirmish import Skirmish
-from rulesets.necromunda.fighters import on_table_and
+from rulesets.common.when import in_play, in_play_and
 
 
 def _movement(play: Play, unit: Unit) -> tuple[list[str], int]:
@@ -43,6 +43,6 @@ def move(play: Play, unit: Unit) -> Procedure[None]:
 
 def actions(game: Skirmish) -> list[Action]:
     return [
-        on_unit("charge", "Charge", charge, ("roll",), when=on_table_and(bool), rule="Charge"),
-        on_unit("move", "Roll its Move", move, ("roll",), when=on_table_and(lambda unit: is_a(unit, "spawn"))),
+        on_unit("charge", "Charge", charge, ("roll",), when=in_play, rule="Charge"),
+        on_unit("move", "Roll its Move", move, ("roll",), when=in_play_and(lambda unit: is_a(unit, "spawn"))),
     ]

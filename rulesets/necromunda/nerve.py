@@ -11,9 +11,10 @@ from rulesets.common.casualties import afflict, immunity
 from rulesets.common.clock import ACTIVATED
 from rulesets.common.figures import by_id, fielded, is_a, on_the_table
 from rulesets.common.skirmish import Skirmish
+from rulesets.common.when import in_play, in_play_and
 from rulesets.necromunda import falls
 from rulesets.necromunda.checks import passes, typed_modifier
-from rulesets.necromunda.fighters import BROKEN, ENGAGED, PINNED, award_xp, is_floored, on_table_and
+from rulesets.necromunda.fighters import BROKEN, ENGAGED, PINNED, award_xp, is_floored
 from rulesets.necromunda.reminders import tested
 
 _WHO_COUNTS = "Each gives +1, unless they are Broken or Seriously Injured."
@@ -101,6 +102,6 @@ def actions(game: Skirmish) -> list[Action]:
     cool, page = ("using", "friends", "modifier", "roll"), "Nerve test"
     return [
         Action("nerves", "Nerve tests for a fall", nerves, ("of", "near", *cool), "of", when=_any_unmourned, rule=page),
-        on_unit("nerve", page, nerve, cool, when=on_table_and(bool), rule=page),
-        on_unit("rally", "Rally test", rally, cool, when=on_table_and(lambda u: u.effect(BROKEN)), rule="Rally"),
+        on_unit("nerve", page, nerve, cool, when=in_play, rule=page),
+        on_unit("rally", "Rally test", rally, cool, when=in_play_and(lambda u: u.effect(BROKEN)), rule="Rally"),
     ]

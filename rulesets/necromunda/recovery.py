@@ -9,6 +9,7 @@ from companion.core.steps import Option, Procedure, confirm, maybe
 from rulesets.common.casualties import afflict
 from rulesets.common.figures import by_id, crew, on_the_table
 from rulesets.common.skirmish import Skirmish
+from rulesets.common.when import in_play_and
 from rulesets.necromunda import favour
 from rulesets.necromunda.fighters import (
     CAPTURED,
@@ -22,7 +23,6 @@ from rulesets.necromunda.fighters import (
     award_xp,
     is_2023,
     is_floored,
-    on_table_and,
 )
 from rulesets.necromunda.harm import apply_fate
 from rulesets.necromunda.injury_dice import Fate, body_of, mildest_of
@@ -101,7 +101,5 @@ def recover(play: Play, unit: Unit) -> Procedure[None]:
 def actions(game: Skirmish) -> list[Action]:
     steps = ("helper", "unstoppable", "roll", "favour", "again", "taken")
     return [
-        on_unit(
-            "recover", "Recovery test", recover, steps, key="J", when=on_table_and(is_floored), rule="Recovery test"
-        )
+        on_unit("recover", "Recovery test", recover, steps, key="J", when=in_play_and(is_floored), rule="Recovery test")
     ]

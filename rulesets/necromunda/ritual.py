@@ -4,11 +4,12 @@ from companion.core.actions import Action
 from companion.core.errors import Refusal
 from companion.core.play import Play
 from companion.core.rolls import Modifier, Roll, Throw, total
-from companion.core.state import Campaign, Effect, Gang, Id, Unit
+from companion.core.state import Campaign, Effect, Gang, Unit
 from companion.core.steps import UNLISTED, Choose, Option, Procedure, draw, maybe
 from rulesets.common.battle import RANDOM
 from rulesets.common.figures import by_id, is_a
 from rulesets.common.skirmish import Skirmish
+from rulesets.common.when import once_after_battle
 from rulesets.necromunda import captives, favour, sequence
 from rulesets.necromunda.fighters import ACTED, CAPTIVE, GRINDERS, award_xp, cannot_act, leader_of
 from rulesets.necromunda.spawn import become_spawn
@@ -129,11 +130,6 @@ def _note_held(play: Play) -> None:
             play.tally(ACTED, leader)
 
 
-def _may_be_held(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    battle = campaign.last_battle(gang)
-    return bool(battle and not battle.open and not battle.tally(RITUAL, gang))
-
-
 def actions(game: Skirmish) -> list[Action]:
     steps = ("god", "sacrifice", "focus", "drawn", "roll", "xp", "power", "spawn")
     return [
@@ -144,7 +140,7 @@ def actions(game: Skirmish) -> list[Action]:
             steps,
             "god",
             key="D",
-            when=_may_be_held,
+            when=once_after_battle(RITUAL),
             rule="Dark Ritual",
             after=("injury", "succumb", "rewards"),
         ),

@@ -5,10 +5,10 @@ from companion.core.errors import Impossible
 from companion.core.play import Play
 from companion.core.state import Gear, Unit
 from companion.core.steps import Procedure, confirm
-from rulesets.common.figures import crew
+from rulesets.common.figures import FLED, crew
 from rulesets.common.kit import to_stash
 from rulesets.common.skirmish import Skirmish
-from rulesets.necromunda.fighters import FLED, is_due
+from rulesets.common.when import is_due
 from rulesets.necromunda.limits import ARMOUR
 
 # A dead fighter's fact: their kit is sure to be saved, or has been dealt with.

@@ -12,8 +12,9 @@ from companion.core.steps import ChooseMany, Procedure
 from rulesets.common.figures import by_id, crew, is_a
 from rulesets.common.muster import enlist, unused_name
 from rulesets.common.skirmish import Skirmish
+from rulesets.common.when import is_due
 from rulesets.necromunda import leader
-from rulesets.necromunda.fighters import ENDED_INJURED, is_chaos, is_due, owe_injury
+from rulesets.necromunda.fighters import ENDED_INJURED, is_chaos, owe_injury
 
 SPAWN = "Chaos Spawn"
 ROLLED = ("WS", "S", "T", "W", "I", "A")

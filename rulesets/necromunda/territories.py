@@ -8,8 +8,9 @@ from companion.core.play import Play
 from companion.core.state import Campaign, Effect, Gang, Id, Unit
 from companion.core.steps import Choose, Option, Procedure, Typed, maybe
 from rulesets.common.skirmish import Skirmish
+from rulesets.common.when import is_due
 from rulesets.necromunda import income
-from rulesets.necromunda.fighters import STAKE, TERRITORY, is_due
+from rulesets.necromunda.fighters import STAKE, TERRITORY
 from rulesets.necromunda.income import PAGE
 
 

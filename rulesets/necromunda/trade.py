@@ -1,13 +1,14 @@
 """The Trading Post: the Trade action's roll for rare items, and selling from the Stash."""
 
-from companion.core.actions import Action, between_battles
+from companion.core.actions import Action
 from companion.core.play import Play
 from companion.core.rolls import Modifier, Roll, total
-from companion.core.state import Campaign, Id, Unit
+from companion.core.state import Unit
 from companion.core.steps import ChooseMany, Option, Procedure
 from rulesets.common.figures import by_id, is_a
 from rulesets.common.kit import owned_step
 from rulesets.common.skirmish import Skirmish
+from rulesets.common.when import can_sell, once_after_battle
 from rulesets.necromunda import sequence
 from rulesets.necromunda.fighters import ACTED, cannot_act
 from rulesets.necromunda.limits import RARITY
@@ -78,18 +79,17 @@ def sell(play: Play) -> Procedure[None]:
     play.say(f"+{price} credits")
 
 
-def _may_trade(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    battle = campaign.last_battle(gang)
-    return bool(battle and not battle.open and not battle.tally(TRADED, gang))
-
-
-def _has_stock(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    return bool(campaign.gangs[gang].gear) and between_battles(campaign, gang, unit)
-
-
 def actions(game: Skirmish) -> list[Action]:
     first = ("succumb", "injury", "doc", "rewards")
     return [
-        Action("trade", "Trade for rare items", trade, ("by", "roll"), when=_may_trade, rule=PAGE, after=first),
-        Action("sell", "Sell from the Stash", sell, ("item", "roll"), "item", when=_has_stock, rule=PAGE),
+        Action(
+            "trade",
+            "Trade for rare items",
+            trade,
+            ("by", "roll"),
+            when=once_after_battle(TRADED),
+            rule=PAGE,
+            after=first,
+        ),
+        Action("sell", "Sell from the Stash", sell, ("item", "roll"), "item", when=can_sell, rule=PAGE),
     ]

@@ -10,8 +10,9 @@ from rulesets.common.attack import weapon_step
 from rulesets.common.casualties import afflict, take_out
 from rulesets.common.figures import on_the_table
 from rulesets.common.skirmish import Skirmish
+from rulesets.common.when import in_play_and
 from rulesets.necromunda.defence import Scene
-from rulesets.necromunda.fighters import HARM_STEPS, RUNNING, SERIOUS, is_floored, on_table_and
+from rulesets.necromunda.fighters import HARM_STEPS, RUNNING, SERIOUS, is_floored
 from rulesets.necromunda.harm import stop_running
 from rulesets.necromunda.hits import suffer_hits
 from rulesets.necromunda.reminders import SCOURS, tested
@@ -125,8 +126,8 @@ def maintain(play: Play, unit: Unit) -> Procedure[None]:
 
 def actions(game: Skirmish) -> list[Action]:
     steps = ("power", "concentrate", "roll", "disrupt", "cancel", "weapon", "perils", *HARM_STEPS)
-    knows = on_table_and(lambda unit: unit.of_kind(POWER))
-    keeps = on_table_and(lambda unit: any(effect.facts.get("continuous") for effect in unit.of_kind(RUNNING)))
+    knows = in_play_and(lambda unit: unit.of_kind(POWER))
+    keeps = in_play_and(lambda unit: any(effect.facts.get("continuous") for effect in unit.of_kind(RUNNING)))
     return [
         on_unit("cast", "Use a wyrd power", cast, steps, key="M", when=knows, rule="Using wyrd powers"),
         on_unit("maintain", "Maintain Control", maintain, ("keep", "roll", "perils", *HARM_STEPS), when=keeps),

@@ -196,8 +196,8 @@ def test_a_value_that_the_profile_leaves_open_is_asked_for(battle):
 
 
 def test_melee_weapons_come_first_in_the_fight_phase(battle):
-    assert "with rifle" in battle.do("attack Guns")
-    assert "with Close combat weapon" in battle.do(*["next"] * 5, "attack Guns")
+    assert "(rifle)" in battle.do("attack Guns")
+    assert "(Close combat weapon)" in battle.do(*["next"] * 5, "attack Guns")
 
 
 def test_a_unit_off_the_table_cannot_be_attacked(battle):

@@ -43,7 +43,7 @@ async def test_founding_a_battle_and_its_aftermath():
 
         await select(player, 1)
         start = player.keys
-        await player.press("f", "enter", "enter")
+        await player.press("f", "enter")
         assert "hit 3+" in player.screen
         assert "Out of action" in player.screen
         assert player.keys - start <= 4
