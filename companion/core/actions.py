@@ -38,11 +38,6 @@ def after_battle(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
     return bool(campaign.gangs[gang].battle) and campaign.open_battle(gang) is None
 
 
-def since_battle(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
-    """In a battle, or after one."""
-    return bool(campaign.gangs[gang].battle)
-
-
 class Action(Struct, frozen=True):
     """`steps` names every step that it may ask, in the order of play. A line's bare words answer `subject`.
 

@@ -155,7 +155,7 @@ def specify(
     if custom and play.book.types:
         cost = yield from number("cost", ask, hint=f"{step.unknown(kind.name)} One that is not listed needs its cost.")
     else:
-        cost = yield from number("cost", ask, kind.cost, quiet=not custom)
+        cost = yield from number("cost", ask, kind.cost, quiet=game.has_catalogue or not custom)
     stats = yield from typed_profile(game.stats, kind.stats, f"Profile of {name}", quiet=not custom)
     hint = f"With commas between them. {game.keyword_hint}".strip()
     keywords = yield from Typed("keywords", "Keywords", read_keywords, "", quiet=not custom, hint=hint)

@@ -39,6 +39,7 @@ class Skirmish(Ruleset):
     keyword_hint = ""
     has_squads = False
     # Whether the game comes with gear for sale. House rules can add some to one that does not.
+    # With none, each unit that is typed in is asked its cost.
     has_catalogue = True
     # Whether it is usual for some of a gang to sit a battle out.
     asks_crew = True

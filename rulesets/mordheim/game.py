@@ -26,6 +26,7 @@ from rulesets.mordheim.warriors import (
     is_hired,
 )
 
+# In the order of the menus. The attack goes ahead of the common actions.
 _WITH_ACTIONS = (
     "attack", "casting", "harm", "psychology", "items", "injuries", "captives", "advances", "skills",
     "exploration", "trading", "veterans", "hired_swords", "aftermath",

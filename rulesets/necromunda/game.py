@@ -16,7 +16,7 @@ from rulesets.common.skirmish import Hook, Skirmish
 from rulesets.necromunda import weapons
 from rulesets.necromunda.fighters import CAPTIVE, FLESH, GRINDERS, HARM_STEPS, HELOTS, HOUSES, INJURY_DIE, REWARDS
 
-# The modules that have actions, in the order of the menus.
+# The modules that have actions, in the order of the menus. The attack goes ahead of the common ones.
 _MODULES = (
     "attack", "hits", "harm", "ammo", "movement", "checks", "wyrd", "priority", "nerve", "morale", "recovery",
     "aftermath", "salvage", "injuries", "doc", "capture", "spawn", "income", "territories", "ritual", "captives",
