@@ -24,6 +24,12 @@ def answer_at_random(step, rng):
     return step.chosen(rng.sample(keys, min(len(keys), max(step.least, rng.randint(1, 3)), step.most)))
 
 
+def answered(request, asked, rng):
+    step, who, nth = asked.key
+    answer = replace(answer_at_random(asked.step, rng), step=step, who=who, nth=nth)
+    return replace(request, answers=[*request.answers, *(met.answer for met in asked.met), answer])
+
+
 def finish_at_random(session, request, rng):
     """The result of a request, or None if the random answers are refused."""
     hand = Hand(lambda sides: rng.randint(1, sides), "most")
@@ -32,9 +38,7 @@ def finish_at_random(session, request, rng):
             try:
                 return session.attempt(request, hand)
             except Asked as asked:
-                step, who, nth = asked.key
-                answer = replace(answer_at_random(asked.step, rng), step=step, who=who, nth=nth)
-                request = replace(request, answers=[*request.answers, *(met.answer for met in asked.met), answer])
+                request = answered(request, asked, rng)
     except Refusal:
         return None
     raise AssertionError(f"{request.verb} never stops asking")

@@ -45,7 +45,8 @@ class Action(Struct, frozen=True):
     holds. One of `campaign` scope needs no gang. `key` is its usual key, and `rule` its page in the
     lookup. A to-do for one of the verbs in `after` would change its result, which earns a warning.
     With `raw`, its subject is free text. With `dead`, it is also open to units that are gone.
-    With `preview`, the app shows what it would say before saving it.
+    With `preview`, the app shows what it would say before saving it. With `practice`, it can be
+    tried out between battles, so a correction that takes its battle away sets it aside.
     """
 
     verb: str
@@ -61,6 +62,7 @@ class Action(Struct, frozen=True):
     raw: bool = False
     dead: bool = False
     preview: bool = False
+    practice: bool = False
     step_aliases: Mapping[str, str] = {}
 
 

@@ -20,6 +20,7 @@ from companion.core.timeline import CHECKPOINT, Timeline
 
 Kind = Literal["fix", "strike", "insert"]
 _MOST_SAID = 12
+_NO_BATTLE = "Its battle is not being fought."
 
 
 class Rework:
@@ -137,8 +138,8 @@ class Rework:
 
     def _follow(self, entry: Entry, gist: Entry | Gist, hand: Hand) -> bool:
         """True if it keeps its events. Both states take the gist's own, which makes them quick to compare."""
-        new = self._try(self.campaign, entry)
-        if not entry.status and entry.n not in self.requests:
+        new = Impossible(_NO_BATTLE) if self._lost_its_battle(entry) else self._try(self.campaign, entry)
+        if not (entry.status or entry.n in self.requests or self._plainly_touched(entry, new)):
             if isinstance(new, Result) and new.entry.events == entry.events:
                 if _words(new.entry) != _words(entry):
                     old = self._try(self._old, entry)
@@ -149,6 +150,20 @@ class Rework:
                 return self._keep(gist)
         self._take(entry, hand, new)
         return False
+
+    def _lost_its_battle(self, entry: Entry) -> bool:
+        action, gang = self.actions.get(entry.verb), entry.gang
+        if not (action and action.practice and gang in self.campaign.gangs) or self.campaign.open_battle(gang):
+            return False
+        return entry.why == _NO_BATTLE or (gang in self._old.gangs and self._old.open_battle(gang) is not None)
+
+    def _plainly_touched(self, entry: Entry, new: Result | Asked | Refusal) -> bool:
+        """Whether it is impossible for want of its battle, or of a unit that it names. That needs no old run."""
+        if not isinstance(new, Impossible):
+            return False
+        was, now = self._old.units, self.campaign.units
+        named = (key for answer in entry.answers for key in answer.keys if key in was and was[key].alive)
+        return str(new) == _NO_BATTLE or any(key not in now or not now[key].alive for key in named)
 
     def _keep(self, entry: Entry | Gist) -> bool:
         """Take the recorded events, if they still apply."""

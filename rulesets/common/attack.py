@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from companion.core.actions import unit_option
+from companion.core.actions import Action, RunOnUnit, When, between_battles, on_unit, unit_option
 from companion.core.cards import Card, Weapon
 from companion.core.dice import parse_dice
 from companion.core.errors import Impossible
@@ -47,6 +47,14 @@ def weapon_step(
         return Option(weapon.name, many + _in_brief(weapon), aliases, page=weapon.gear.name)
 
     return Choose("weapon", ask, {weapon.key: weapon for weapon in weapons}, describe, default=weapons[0].key)
+
+
+def attack_action(attack: RunOnUnit, steps: Sequence[str], able: When, rule: str) -> Action:
+    """Between battles, an attack and its odds can be tried out."""
+    return on_unit(
+        "attack", "Attack", attack, steps, key="f", rule=rule, practice=True,
+        when=lambda *where: between_battles(*where) or able(*where),
+    )  # fmt: skip
 
 
 def attack_title(attacker: str, target: str, weapon: Weapon, *, melee: bool) -> str:

@@ -33,11 +33,6 @@ def in_play_and(holds: Callable[[Unit], object]) -> When:
     return only_if(in_play, holds)
 
 
-def or_between_battles(when: When) -> When:
-    """For what can be tried out between battles, such as an attack and its odds."""
-    return lambda *where: between_battles(*where) or when(*where)
-
-
 def is_due(verb: str) -> When:
     """The action is on the to-do list of the gang, or of this unit or one of its models."""
     return lambda campaign, gang, unit: any(

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from companion.core.actions import Action, on_unit
+from companion.core.actions import Action
 from companion.core.agenda import tick_key
 from companion.core.cards import Weapon
 from companion.core.errors import Refusal
@@ -17,6 +17,7 @@ from companion.core.steps import Option, Procedure, confirm, number, one_of
 from companion.core.values import number_in
 from rulesets.common.attack import (
     TYPED,
+    attack_action,
     attack_title,
     choose_target,
     cover_step,
@@ -31,7 +32,7 @@ from rulesets.common.attack import (
 from rulesets.common.casualties import afflict, credit, lose_wounds, next_to_suffer
 from rulesets.common.figures import cards_of, has_left, on_the_table, plainest
 from rulesets.common.skirmish import Skirmish
-from rulesets.common.when import in_play, or_between_battles
+from rulesets.common.when import in_play
 from rulesets.dark_streets import morale, strikes, vehicles
 from rulesets.dark_streets.force import ASSAULT, COURT, PAIN, SPENT, carries, in_the_field, transport_of
 from rulesets.dark_streets.penetration import FACINGS
@@ -226,6 +227,4 @@ def actions(game: Skirmish) -> list[Action]:
         *stage_steps("hit", "wound"), "penetrate", "rend", "haywire", "save", "damage", "feel-no-pain", "test",
         "destroyed",
     )  # fmt: skip
-    return [
-        on_unit("attack", "Attack", attack, steps, key="f", when=or_between_battles(in_play), rule="Shooting to hit")
-    ]
+    return [attack_action(attack, steps, in_play, "Shooting to hit")]

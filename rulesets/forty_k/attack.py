@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from companion.core.actions import Action, on_unit
+from companion.core.actions import Action
 from companion.core.cards import Card
 from companion.core.names import counted
 from companion.core.play import Play
@@ -13,11 +13,19 @@ from companion.core.rolls import Modifier
 from companion.core.state import Unit
 from companion.core.steps import Procedure, number
 from companion.core.values import number_in, parse_value
-from rulesets.common.attack import Stage, attack_title, choose_target, stage_steps, target_steps, tracked, weapon_step
+from rulesets.common.attack import (
+    Stage,
+    attack_action,
+    attack_title,
+    choose_target,
+    stage_steps,
+    target_steps,
+    tracked,
+    weapon_step,
+)
 from rulesets.common.casualties import credit
 from rulesets.common.muster import MOST_MODELS
 from rulesets.common.skirmish import Skirmish
-from rulesets.common.when import or_between_battles
 from rulesets.forty_k.damage import suffer
 from rulesets.forty_k.field import FIGHT, is_deployed, on_the_table
 from rulesets.forty_k.needs import hint_for
@@ -125,4 +133,4 @@ def actions(game: Skirmish) -> list[Action]:
         "hit-modifier", "wound-modifier", "reroll", *VALUES, "ignores-on", "shots", "strength", "penetration",
         *stage_steps("hit", "wound", "save"), "damage", "ignore",
     )  # fmt: skip
-    return [on_unit("attack", "Attack", attack, steps, key="f", when=or_between_battles(is_deployed), rule="Attacks")]
+    return [attack_action(attack, steps, is_deployed, "Attacks")]

@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from companion.core.actions import Action, on_unit
+from companion.core.actions import Action
 from companion.core.cards import Card, Weapon
 from companion.core.play import Play
 from companion.core.rolls import Modifier
@@ -15,6 +15,7 @@ from rulesets.common import figures
 from rulesets.common.attack import (
     TYPED,
     Stage,
+    attack_action,
     attack_title,
     choose_target,
     cover_step,
@@ -28,7 +29,7 @@ from rulesets.common.attack import (
 from rulesets.common.casualties import next_to_suffer
 from rulesets.common.figures import which_figure
 from rulesets.common.skirmish import Skirmish
-from rulesets.common.when import in_play, or_between_battles
+from rulesets.common.when import in_play
 from rulesets.mordheim import harm
 from rulesets.mordheim.blows import STATES, STEPS, Blow, Victim
 from rulesets.mordheim.fight import (
@@ -247,6 +248,4 @@ def attack(play: Play, unit: Unit) -> Procedure[None]:
 def actions(game: Skirmish) -> list[Action]:
     asked = ("model", "weapon", *target_steps(game), "victim", "range", "cover", "moved", "round", *_SITUATIONS)
     asked += ("hated", "attacks", "second", "state", "helmed", "parries", "familiar")
-    return [
-        on_unit("attack", "Attack", attack, (*asked, *STEPS), key="f", when=or_between_battles(in_play), rule="Melee")
-    ]
+    return [attack_action(attack, (*asked, *STEPS), in_play, "Melee")]

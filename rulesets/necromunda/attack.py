@@ -1,16 +1,16 @@
 """The attack: a fighter, a weapon and a target, and all that follows."""
 
-from companion.core.actions import Action, on_unit
+from companion.core.actions import Action
 from companion.core.cards import Card, Weapon
 from companion.core.play import Play
 from companion.core.repeat import once
 from companion.core.state import Unit
 from companion.core.steps import Procedure, confirm, one_of
-from rulesets.common.attack import TYPED, attack_title, choose_target, target_steps, tracked, weapon_step
+from rulesets.common.attack import TYPED, attack_action, attack_title, choose_target, target_steps, tracked, weapon_step
 from rulesets.common.casualties import credit, victims_rank
 from rulesets.common.figures import on_the_table
 from rulesets.common.skirmish import Skirmish
-from rulesets.common.when import in_play_and, or_between_battles
+from rulesets.common.when import in_play_and
 from rulesets.necromunda import ammo, favour, melee, shooting
 from rulesets.necromunda.blows import UNSAVED, Ending, Volleys
 from rulesets.necromunda.defence import guard_of
@@ -97,5 +97,5 @@ def actions(game: Skirmish) -> list[Action]:
         "twin", "second", "reaction", "charge", "assists", "interference", "modifier", "attacks", "killing-blow",
         "frenzy", "hit", "hit-again", "improbable", "parry", "aside", "firepower", *HARM_STEPS, "victim", *ammo.STEPS,
     )  # fmt: skip
-    able = or_between_battles(in_play_and(lambda unit: not is_floored(unit)))
-    return [on_unit("attack", "Attack", attack, steps, key="f", when=able, rule="Shooting")]
+    able = in_play_and(lambda unit: not is_floored(unit))
+    return [attack_action(attack, steps, able, "Shooting")]

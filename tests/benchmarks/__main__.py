@@ -10,15 +10,18 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from itertools import cycle
 from pathlib import Path
-from random import randrange
+from random import Random, randrange
 from statistics import median
 
+from companion.core.run import Asked, Hand
 from companion.session import games
 from companion.session.session import Session
 from tests.benchmarks.campaigns import generate
 from tests.benchmarks.terminal import Terminal
+from tests.player import answered
 
 COMPANION = str(Path(sys.executable).with_name("companion"))
 FLOOR = [sys.executable, str(Path(__file__).with_name("floor.py"))]
@@ -38,7 +41,7 @@ TARGETS = {
     "Post-battle pass, p95": (33, 33),
     "Correct entry 1, to its preview": (300, 3000),
     "Undo that correction": (300, 3000),
-    "Strike entry 1, beyond `do`": (300, 3000),
+    "Strike entry 1": (300, 3000),
     "`do`": (1.0, 3.0),
     "`show`": (1.0, 3.0),
     "`lookup`": (0.7, 0.7),
@@ -67,13 +70,13 @@ class Bench:
         with self.terminal(FLOOR, "READY-MARK") as floor:
             self.floors.append((floor.first_frame, floor.memory))
 
-    def once(self, *arguments):
-        start = time.perf_counter()
-        subprocess.run([COMPANION, *arguments], env=self.env, cwd=self.folder, check=True, capture_output=True)
-        return (time.perf_counter() - start) * 1000
-
     def command(self, *arguments):
-        return median(self.once(*arguments) for _ in range(self.runs))
+        times = []
+        for _ in range(self.runs):
+            start = time.perf_counter()
+            subprocess.run([COMPANION, *arguments], env=self.env, cwd=self.folder, check=True, capture_output=True)
+            times.append((time.perf_counter() - start) * 1000)
+        return median(times)
 
     def starting(self, log):
         """The floor is started between the app's runs, so that both meet the same machine."""
@@ -153,14 +156,6 @@ class Bench:
             back = max(len(Session(log).timeline.entries) - 400, 2)
             return found | {"Correct 400 entries back": previewed(f"insert {back} set-gang name=Renamed")}
 
-    def striking(self, log):
-        """Without its founding, most of a campaign is set aside. `do` rolls the dice that are newly needed."""
-        times = []
-        for _ in range(self.runs):
-            played = self.fresh(log)
-            times.append(self.once("do", played, "strike 1 confirm=yes") - self.once("do", self.fresh(log), "note x"))
-        return {"Strike entry 1, beyond `do`": median(times)}
-
     def commands(self, log):
         played, sheet = self.fresh(log), str(self.folder / "gang.json")
         return {
@@ -174,6 +169,22 @@ class Bench:
             "`export` to JSON": self.command("export", played, sheet, "--force"),
             "`import`": self.command("import", played, sheet),
         }
+
+
+def striking(log):
+    """Without its founding, most of a campaign is set aside and the rest has new questions, so this has no screen."""
+    session, times = Session(log), []
+    for _ in range(3):
+        start, rework, rng = time.perf_counter(), session.rework("strike", 1), Random(0)
+        hand = Hand(partial(rng.randint, 1))
+        while rework.progress < 1:
+            try:
+                rework.advance(hand)
+            except Asked as asked:
+                rework.requests[rework.asking] = answered(rework.request(rework.asking), asked, rng)
+        rework.entry()
+        times.append((time.perf_counter() - start) * 1000)
+    return {"Strike entry 1": median(times)}
 
 
 def cell(name, value, large, floor):
@@ -213,7 +224,7 @@ def main():
             for game in options.games:
                 log, bench.floors = logs[game][size], []
                 results[game] = bench.starting(log) | bench.playing(log) | bench.correcting(log)
-                results[game] |= bench.striking(log) | bench.commands(log)
+                results[game] |= striking(log) | bench.commands(log)
                 results[game]["Entries"] = len(Session(log).timeline.entries)
                 floors[game] = [median(column) for column in zip(*bench.floors, strict=True)]
             report(size, size > 5000, results, floors)

@@ -114,3 +114,14 @@ def test_undone_entries_and_corrections_cannot_be_corrected(table):
     played = table("necromunda", "roll d6 faces=1", "fix 1 faces=2", "roll d6 faces=3", "undo")
     assert "itself a correction" in played.refused("fix 2 faces=4")
     assert "is undone" in played.refused("fix 3 faces=4")
+
+
+def test_an_attack_goes_with_its_battle_and_comes_back_with_it(table):
+    played = table(
+        "necromunda", CULT, "attack Grub hit=1 firepower=2", "battle anyway=yes", "attack Grub hit=1 firepower=2"
+    )
+    assert "Its battle is not being fought" in played.refused("strike 6")
+    played.do("strike 6 confirm=yes", "fix 1 name=Soot")
+    assert (standing(played)[5], standing(played)[7]) == (True, False)
+    played.do("fix 6")
+    assert standing(played)[7]

@@ -98,7 +98,11 @@ class ManyPrompt(_StepPicker):
         self.many = step
         given = None if step.usually_one and asked.key in dialogue.withdrawn else dialogue.given(asked.key)
         earlier = given.keys if given and given.by != "default" else None
-        self.taken = [key for key in (step.default or () if earlier is None else earlier) if key in step.among]
+        self.taken = [
+            key
+            for key in (step.default or () if earlier is None else earlier)
+            if key in step.among or key.startswith(OTHER)
+        ]
         self.taken = [] if isinstance(step, Draw) else self.taken
         self._untouched = earlier is None
         self._just_one = step.usually_one and not self.taken
