@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from companion.core.reads import BITS
 from companion.session.session import Session
 
 ROOT = Path(__file__).parent.parent
@@ -38,3 +39,10 @@ def test_links_lead_to_files():
 
 def test_ci_runs_the_readmes_test_command():
     assert (ROOT / ".ci/run").read_text().splitlines()[-1] in PAGES[ROOT / "README.md"]
+
+
+def test_the_bits_of_reads_are_those_that_saved_logs_rely_on():
+    listing = (
+        (ROOT / "docs" / "log-format.md").read_text("utf-8").partition("From the lowest")[2].partition(". That")[0]
+    )
+    assert {name: 1 << place for place, name in enumerate(re.findall(r"`(\w+)`", listing))} == BITS

@@ -88,7 +88,7 @@ def _bullets(campaign: Campaign, entries: Sequence[Entry], *, named: bool) -> It
         said = "; ".join(entry.said[:1] if entry.verb == "import" else entry.said)
         allowed = f" (allowed anyway: {' '.join(entry.allowed)})" if entry.allowed else ""
         whose = "" if entry.verb in ("note", "adopt", "withdraw", "option") else whose
-        # An entry counts its own gang's battles, and the headings count the campaign's.
+        # The headings count the log's battles. An entry's own number may count an imported gang's too.
         title = re.sub(r"^Battle \d+(?= (begins|ends|is set)\b)", "The battle", entry.title)
         yield f"- {whose}{plain(title + (f': {said}' if said else '') + allowed)}"
     yield from [""] if entries else ()

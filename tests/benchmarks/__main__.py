@@ -171,11 +171,11 @@ class Bench:
         }
 
 
-def striking(log):
-    """Without its founding, most of a campaign is set aside and the rest has new questions, so this has no screen."""
+def striking(log, n):
+    """Later entries may then have new questions, so this is timed with no screen."""
     session, times = Session(log), []
     for _ in range(3):
-        start, rework, rng = time.perf_counter(), session.rework("strike", 1), Random(0)
+        start, rework, rng = time.perf_counter(), session.rework("strike", n), Random(0)
         hand = Hand(partial(rng.randint, 1))
         while rework.progress < 1:
             try:
@@ -184,7 +184,7 @@ def striking(log):
                 rework.requests[rework.asking] = answered(rework.request(rework.asking), asked, rng)
         rework.entry()
         times.append((time.perf_counter() - start) * 1000)
-    return {"Strike entry 1": median(times)}
+    return {f"Strike entry {n}": median(times)}
 
 
 def cell(name, value, large, floor):
@@ -224,7 +224,7 @@ def main():
             for game in options.games:
                 log, bench.floors = logs[game][size], []
                 results[game] = bench.starting(log) | bench.playing(log) | bench.correcting(log)
-                results[game] |= striking(log) | bench.commands(log)
+                results[game] |= striking(log, 1) | striking(log, 3) | bench.commands(log)
                 results[game]["Entries"] = len(Session(log).timeline.entries)
                 floors[game] = [median(column) for column in zip(*bench.floors, strict=True)]
             report(size, size > 5000, results, floors)
