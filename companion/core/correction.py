@@ -73,13 +73,14 @@ class Rework:
 
     def advance(self, hand: Hand, most: int = 10**9, first: Hand | None = None) -> bool:
         """Work through at most so many entries. True when all are done. `first` answers for the target."""
+        last_given = max((self._place_of(n) for n in self.requests if n != self.n), default=-1)
         if not self._begun:
             self._begin(first or hand)
             self._begun = True
             self._measure()
         timeline = self.timeline
         for gist in timeline.entries.gists(self.place, self.place + most):
-            if not (self._gap.fields or self._widened) and len(self.requests) <= 1:
+            if not (self._gap.fields or self._widened) and self.place > last_given:
                 # The state is again what it was, so no later entry can differ.
                 self.campaign, self.place = timeline.campaign, len(timeline.entries)
                 break
@@ -89,6 +90,15 @@ class Rework:
             if self.place % CHECKPOINT == 0:
                 self._measure()
         return self.place == len(timeline.entries)
+
+    def _place_of(self, n: int) -> int:
+        """Where an entry stands that has been given answers. It must be one that the correction comes to."""
+        place, entry = self.timeline.place(n), self.timeline.entry(n)
+        if place < self.start:
+            raise Refusal(f"Entry {n} comes before entry {self.target.n}. Correct it by itself.")
+        if n != self.target.n and (n in self.timeline.undone or entry.status == "struck"):
+            raise Refusal(f"Entry {n} is {self.timeline.standing(entry)}, so it takes no answers.")
+        return place
 
     def _measure(self) -> None:
         self._gap.measure(self._old, self.campaign)

@@ -4,7 +4,7 @@ An entry that read nothing which differs would run just as it did, so a correcti
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import reduce
 from itertools import compress
 from operator import is_not, or_
@@ -22,12 +22,20 @@ def _parts(old: Battle, new: Battle) -> set[Id]:
     return {subject_of(key) for key, _ in keys} | (set(old.crew) ^ set(new.crew))
 
 
+def _unlike(old: Struct, new: Struct, names: Iterable[str]) -> int:
+    """A rule may go by the order of a dict, as of casualties or house rules, so that counts too."""
+    bits = 0
+    for name in names:
+        was, now = getattr(old, name), getattr(new, name)
+        if was is not now and (was != now or (isinstance(was, dict) and list(was) != list(now))):
+            bits |= BITS[name]
+    return bits
+
+
 def _differing(old: Struct | None, new: Struct | None) -> int:
     if old is None or new is None:
         return 0 if old is new else ALL
-    if old == new:
-        return 0
-    return sum(BITS[name] for name in old.__struct_fields__ if getattr(old, name) != getattr(new, name))
+    return _unlike(old, new, old.__struct_fields__)
 
 
 class Gap:
@@ -46,7 +54,7 @@ class Gap:
     def measure(self, old: Campaign, new: Campaign) -> None:
         """States share what events left alone, so only the holders that are new objects are compared."""
         fields = self.fields
-        self._put(CAMPAIGN, sum([BITS[name] for name in OWN if getattr(old, name) != getattr(new, name)]))
+        self._put(CAMPAIGN, _unlike(old, new, OWN))
         for name, table in self._tables.items():
             was, now = getattr(old, name), getattr(new, name)
             for id in _moved(getattr(self._old, name), was) | _moved(getattr(self._new, name), now):

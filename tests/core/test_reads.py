@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from companion.core.actions import Action
 from companion.core.reads import BITS, TABLES
+from companion.core.run import Hand, Request
 from companion.core.state import Battle, Campaign, Gang, Unit
 from companion.session.script import perform
 from companion.session.session import Session
@@ -121,6 +122,32 @@ def test_an_entry_that_ran_again_may_since_depend_on_more(table):
 def test_a_later_entry_takes_the_answers_that_a_correction_gives_it(table):
     played = table("necromunda", GANG, "roll d6 faces=1", "roll d6 faces=2", "fix 5 faces=3 6.faces=4")
     assert (said(played, 5), said(played, 6)) == ("3", "4")
+
+
+def test_answers_for_another_entry_are_never_dropped(table):
+    played = table("necromunda", "roll d6 faces=1", "note x", "roll d6 faces=2", "roll d6 faces=2", "strike 4")
+    played.do("strike 2 3.faces=6")
+    assert said(played, 3) == "6"
+    assert "comes before" in played.refused("fix 3 faces=3 1.faces=6")
+    assert "is struck" in played.refused("fix 3 faces=3 4.faces=6")
+
+
+@pytest.mark.parametrize("more", ["", "5.faces=3"])
+def test_the_order_in_which_models_fell_is_part_of_the_state(table, more):
+    played = table("dark-streets", "gang S", "recruit Guns type=warriors models=10 gear=blaster")
+    played.do("battle enemy-points=400 anyway=yes", "down Guns model=2,blaster", "roll d6 faces=1", "end result=won")
+    played.do("recover Guns roll=1,6 injury=1", f"fix 4 model=blaster,2 {more}")
+    (guns,) = played.campaign.units.values()
+    assert [[item.name for item in model.gear] for model in guns.models if not model.alive] == [["Blaster"]]
+
+
+def test_the_order_of_house_rules_is_part_of_the_state(table):
+    played = table("necromunda", "gang Ash type=helot")
+    for name, cost in (("a", 10), ("b", 99), ("a", 10)):
+        text = f'[[gear]]\nname = "Zap"\nkind = "wargear"\ncost = {cost}'
+        played.session.do(Request("adopt", typed={"name": [name], "rules": [text]}), Hand())
+    played.do("stock Zap anyway=yes", "strike 4")
+    assert [item["cost"] for item in played.gang()["stash"]] == [99]
 
 
 def test_a_log_in_format_1_stays_in_it_through_play_and_corrections(tmp_path):
