@@ -134,11 +134,18 @@ class Table(Widget, can_focus=True):
     def on_key(self, event: events.Key) -> None:
         event.stop()
         event.prevent_default()
-        with self._input():
-            keymap.press(
-                self.desk,
-                event.character if event.is_printable and event.character and event.key != "space" else event.key,
-            )
+        key = event.character if event.is_printable and event.character and event.key != "space" else event.key
+        if not self._hidden or (not self.desk.modes and key in keymap.keys_of(self.desk, "quit")):
+            with self._input():
+                keymap.press(self.desk, key)
+
+    @property
+    def _hidden(self) -> bool:
+        """A window that is too small takes no input, which would change the campaign unseen.
+
+        Before the first layout there is no size, and keys typed ahead still count.
+        """
+        return bool(self.size) and frame.too_small(*self.size)
 
     @contextmanager
     def _input(self) -> Iterator[None]:
@@ -150,7 +157,7 @@ class Table(Widget, can_focus=True):
 
     def on_paste(self, event: events.Paste) -> None:
         with self._input():
-            if self.desk.modes:
+            if self.desk.modes and not self._hidden:
                 self.desk.modes[-1].paste(event.text)
 
     def on_click(self, event: events.Click) -> None:
@@ -165,6 +172,8 @@ class Table(Widget, can_focus=True):
                     break
 
     def _scroll(self, event: events.MouseEvent, key: str) -> None:
+        if self._hidden:
+            return
         with self._input():
             if not self.desk.modes:
                 self.desk.focus = self.frame.pane_at(event.x, event.y) or self.desk.focus

@@ -87,10 +87,14 @@ def notice(text: str, width: int, height: int) -> Frame:
     return Frame([fit(line, width) for line in (paragraph(text, width) + [Line()] * height)[:height]])
 
 
+def too_small(width: int, height: int) -> bool:
+    return width < SMALLEST[0] or height < SMALLEST[1]
+
+
 def paint(desk: Desk, width: int, height: int) -> Frame:
-    if width < SMALLEST[0] or height < SMALLEST[1]:
+    if too_small(width, height):
         text = f"This window is {width}×{height}. Make it at least {SMALLEST[0]}×{SMALLEST[1]}, or best 80×24."
-        return notice(text, width, height)
+        return notice(f"{text} Ctrl+C quits.", width, height)
     dock = next(filter(None, (mode.dock(width - 2, height // 2 - 2) for mode in reversed(desk.modes))), [])
     message = clipped(wrap(desk.message, width - 2, 2), 2 if dock else 4, width - 2, "") if desk.message else []
     below = [fit([Span(" "), *line], width) for line in (*message, *dock)][: height - 8]

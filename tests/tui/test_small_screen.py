@@ -1,5 +1,9 @@
 """What must be whole at 80 by 24."""
 
+from fractions import Fraction
+
+from companion.tui.pages.chances import brief_odds
+from companion.tui.text import width_of
 from tests.pilot import playing
 
 
@@ -30,3 +34,29 @@ async def test_the_selected_row_of_a_list_runs_on(battle):
     async with playing(battle.path) as player:
         await player.press("f", "heavy")
         assert "Unwieldy" in "".join(player.screen.split("\n")[-4:])
+
+
+async def test_a_window_that_is_too_small_takes_no_key_but_quit(battle):
+    async with playing(battle.path, size=(50, 12)) as player:
+        before = player.last.n
+        await player.press("w", "n", "f", "enter")
+        assert "Make it at least" in player.screen
+        assert (player.last.n, player.asking) == (before, False)
+        await player.pilot.resize_terminal(80, 24)
+        await player.press("w")
+        assert player.last.n == before + 1
+        await player.pilot.resize_terminal(50, 12)
+        await player.press("q")
+        assert player.desk.finished
+
+
+def test_odds_never_overrun_their_width():
+    chances = {str(total): Fraction(6 - abs(total - 7), 36) for total in range(2, 13)}
+    for width in range(58, 120):
+        assert max(map(width_of, brief_odds(chances, width, 3))) <= width
+
+
+async def test_what_is_typed_to_narrow_a_list_has_the_rest_of_the_line(battle):
+    async with playing(battle.path) as player:
+        await player.press("m", "the quick brown fox jumps over the dog")
+        assert "the quick brown fox jumps over the dog" in player.screen

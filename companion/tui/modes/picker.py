@@ -172,7 +172,9 @@ class Picker(Mode):
         return lines[skipped : skipped + height] or [[Span(f"   {nothing}", "dim")]]
 
     def _typing(self, width: int) -> Line:
-        placeholder = "1-9, or type to narrow" if self.numbered else self.placeholder
+        last = min(len(self.shown), len(_DIGITS))
+        digits = f"1-{last}" if last > 1 else "1"
+        placeholder = f"{digits}, or {self.placeholder}" if self.numbered and last else self.placeholder
         return [Span("\u203a ", "key"), *self.editor.line(width, placeholder)]
 
     def _count(self) -> str:
@@ -186,7 +188,8 @@ class Picker(Mode):
         hint = paragraph(self.hint, width, "dim") if self.hint else []
         if self.preview:
             return self.above(width) + ([] if self._hint_fits(width) else hint)
-        asking, notes = [Span(f"{self.ask}  ", "title"), *self._typing(width // 3)], self.above(width)
+        spare = width - cells(self.ask) - 14
+        asking, notes = [Span(f"{self.ask}  ", "title"), *self._typing(max(spare, width // 3))], self.above(width)
         if cells(self.ask) + max(width // 3, width_of(asking[1:])) + 12 > width:
             asking, notes = self._typing(width - 12), notes + paragraph(self.ask, width, "title")
         room = max(height - 1 - len(notes) - len(hint), 4)

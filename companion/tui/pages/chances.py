@@ -13,9 +13,9 @@ _LEVELS = "\u2581\u2582\u2583\u2584\u2585\u2586\u2587\u2588"
 def _flowed(chips: list[Line], width: int) -> list[Line]:
     lines = [Line()]
     for chip in chips:
-        if lines[-1] and width_of(lines[-1]) + width_of(chip) > width + 2:
+        if lines[-1] and width_of(lines[-1]) + 2 + width_of(chip) > width:
             lines.append(Line())
-        lines[-1] += chip
+        lines[-1] += [Span("  "), *chip] if lines[-1] else chip
     return lines
 
 
@@ -44,7 +44,7 @@ def _chips(chances: Mapping[str, Fraction], rest: Fraction | int, width: int, le
     for label, chance in listed.items():
         drawn = f" {bar(float(chance), 8)}" if chance >= least_bar else ""
         chips.append(
-            [Span(f"{label}{':' * label[-1:].isdigit()} ", "dim"), Span(percent(chance, 0)), Span(f"{drawn}  ", "bar")]
+            [Span(f"{label}{':' * label[-1:].isdigit()} ", "dim"), Span(percent(chance, 0)), Span(drawn, "bar")]
         )
     return _flowed(chips, width)
 
