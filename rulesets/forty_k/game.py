@@ -29,6 +29,9 @@ class FortyK(Skirmish):
     }  # fmt: skip
     target_stats = {"T": "4", "Sv": "3+", "W": "1", "Inv": "-"}
     kill_hint = "A kill is one enemy model slain."
+    keyword_hint = (
+        "The rules read Character, Psyker, Infantry, Vehicle, Monster, Biker, Transport, Aircraft and Titanic."
+    )
     gang_counters = (Tracked("cp", "CP"),)
     extra_steps = {"battle": ("cp",)}
 

@@ -81,11 +81,12 @@ def isolated(play: Play) -> Procedure[None]:
     distance = _distance(play)
     characters, units = _split(play.campaign, play.battle, play.gang.id)
     names = listed((unit.name for unit in characters), "and")
+    hint = f'Measure from {names}. Exactly {distance}" is safe.'
     far = yield from ChooseMany(
         "units", f'Which units are over {distance}" from ' + ("every Character?" if characters else "a Character?"),
         by_id(units), lambda unit: Option(unit.name, f"Ld {leadership(play.game, play.campaign, unit)}"),
         noun="unit that can roll", default=() if characters else [unit.id for unit in units], rule=UNNERVED,
-        hint=f'Measure from {names}. Exactly {distance}" is safe.' if characters else "None is on the table: all roll.",
+        hint=hint if characters else "No unit on the table has the keyword Character, so all roll.",
     )  # fmt: skip
     play.title(f"Unnerved rolls for {play.gang.name}")
     if not far:

@@ -185,6 +185,10 @@ def test_n22_with_no_character_left_everyone_rolls(nexus):
     assert unnerved(t) == ["Guns", "Reavers", "Raider"]
 
 
+def test_an_army_with_no_character_is_told_why_everyone_rolls(nexus):
+    assert "keyword Character" in nexus(affliction=6, then="down Archon,Seer").asked("isolated").step.hint
+
+
 def test_n23_a_tie_with_the_best_surviving_leadership_unnerves(nexus):
     t = nexus(affliction=6, then="set Guns model=1 Ld=8")
     assert t.odds("unnerved Guns")["Unnerved"] == Fraction(15, 36)

@@ -185,3 +185,9 @@ def test_a_wreck_brings_up_its_explosion_and_its_passengers(battle):
     battle.do('gain Raider trait=Explodes text="On a 6."', "embark Guns transport=Raider")
     told = battle.do("down Raider")
     assert "Raider Explodes" in told and "Guns disembarks, and cannot charge" in told
+
+
+def test_recruiting_names_the_keywords_that_the_rules_read(armies):
+    step = armies.asked("recruit Witch models=1 cost=0 profile=6").step
+    assert step.name == "keywords"
+    assert all(keyword in step.hint for keyword in ("Character", "Psyker", "Infantry", "Vehicle"))
