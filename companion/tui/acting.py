@@ -124,9 +124,10 @@ def take_offer(desk: Desk, offer: Todo, passed: frozenset[Id] = frozenset()) -> 
     """A to-do leads on to the next, so that the list is one pass."""
     if offer.subject:
         desk.select(offer.subject.partition("/")[0])
-    walking = offer.id and not desk.session.campaign.open_battle(offer.gang)
+    fighting = desk.session.campaign.open_battle(offer.gang) is not None
+    walking = offer.id and not fighting
     onward = partial(_walk, desk, offer.kind == "waits", passed | {offer.id}) if walking else None
-    then = onward or partial(_name_next, desk)
+    then = onward or partial(_name_next, desk, fighting)
     begin(desk, Request.for_todo(desk.session.actions, offer), then=then, skip=onward)
 
 
@@ -134,10 +135,16 @@ def _due(desk: Desk) -> list[Reminder]:
     return [r for r in desk.reminders if r.offer and r.ticked is None and (r.now or r.offer.id)]
 
 
-def _name_next(desk: Desk) -> None:
-    """In a battle, what is owed may have to wait for its moment, so it is named and not begun."""
-    if owed := [r.offer.name for r in _due(desk) if r.offer and r.offer.id]:
-        _add_note(desk, f"{keymap.key_for(desk, 'todo')}: {owed[0]}")
+def _name_next(desk: Desk, was_fighting: bool) -> None:
+    """In a battle, what is owed may have to wait for its moment, so it is named and not begun.
+
+    The end of a battle has a note of its own.
+    """
+    fighting = desk.campaign.open_battle(desk.gang_id)
+    due = [r.offer for r in _due(desk) if r.offer and (fighting or r.offer.id)]
+    if any(offer.id for offer in due) and (fighting or not was_fighting):
+        whose = "" if due[0].gang == desk.gang_id else f" ({desk.campaign.gangs[due[0].gang].name})"
+        _add_note(desk, f"{keymap.key_for(desk, 'todo')}: {due[0].name}{whose}")
 
 
 def _walk(desk: Desk, waiting: bool, passed: frozenset[Id]) -> None:
@@ -152,7 +159,7 @@ def _walk(desk: Desk, waiting: bool, passed: frozenset[Id]) -> None:
     ]
     ending = f"Still to do for {listed(others, 'and')}: {keymap.key_for(desk, 'switch')} switches." if others else ""
     later = len([todo for todo in todos(campaign, desk.gang_id) if todo.id in passed])
-    _add_note(desk, f"That ends the pass{f', with {later} left for later' * bool(later)}. {ending}")
+    _add_note(desk, f"That ends the to-do list{f', with {later} left for later' * bool(later)}. {ending}")
 
 
 def _add_note(desk: Desk, text: str) -> None:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from companion.core.actions import Action, on_unit
 from companion.core.book import UnitType
 from companion.core.events import Added, Fielded
-from companion.core.names import fold, numbered
+from companion.core.names import counted, fold, numbered
 from companion.core.play import Play
 from companion.core.state import Gang, Model, Unit
 from companion.core.steps import UNLISTED, Choose, ChooseMany, Option, Procedure, Typed, number, words
@@ -163,8 +163,9 @@ def specify(
 
 
 def recruited_title(unit: Unit) -> str:
-    kind = unit.type if unit.type not in ("", unit.name) else "models" * bool(unit.models)
-    what = f"{len(unit.figures)} {kind}" if unit.models else kind
+    what = "" if unit.type == unit.name else unit.type
+    if unit.models:
+        what = f"{len(unit.figures)} {what}" if what else counted(len(unit.figures), "model")
     return f"{unit.name} recruited" + (f" ({what})" if what else "")
 
 

@@ -1,6 +1,7 @@
 """The to-do list that a battle leaves, in the book's order."""
 
 from companion.core.actions import Action, never
+from companion.core.names import counted
 from companion.core.play import Play
 from companion.core.steps import Procedure, words
 from rulesets.common.skirmish import Skirmish
@@ -62,7 +63,7 @@ def fill_the_list(play: Play) -> None:
 
 def take_stock(play: Play) -> Procedure[None]:
     gang, rating = play.gang, play.game.rating(play.campaign, play.gang)
-    purse = f"{gang.count(GOLD)} gold, {gang.count(SHARDS)} shards and {len(gang.gear)} in the stash"
+    purse = f"{gang.count(GOLD)} gold, {counted(gang.count(SHARDS), 'shard')} and {len(gang.gear)} in the stash"
     hint = f"Rating {rating}, with {purse}.\nTo recruit, buy or move gear first, leave this and come back to it."
     note = yield from words("note", "Ready for the next battle? Add any note", "", longest=200, hint=hint)
     play.title(f"{gang.name} takes stock")

@@ -21,7 +21,7 @@ def _item(key: str, option: Option, choose: Callable[[], object]) -> Item:
     return Item(
         option.label,
         choose,
-        option.detail,
+        "" if option.detail == option.label else option.detail,
         option.aliases,
         option.barred,
         option.rank >= UNLISTED,

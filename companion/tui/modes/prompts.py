@@ -41,7 +41,7 @@ def for_step(dialogue: Dialogue, asked: Asked) -> Mode:
         prompt = _question(dialogue, asked)
     prompt.rule = step.rule or dialogue.desk.session.actions[dialogue.request.verb].rule
     prompt.above = partial(_context, dialogue, asked)
-    prompt.extra["tab"] = "options", partial(_options, dialogue, asked)
+    prompt.extra["tab"] = "options", partial(_options, dialogue, asked, prompt)
     if dialogue.can_go_back:
         prompt.extra["shift+tab"] = "back", dialogue.back
     if dialogue.skip:
@@ -138,7 +138,8 @@ def _context(dialogue: Dialogue, asked: Asked, width: int) -> list[Line]:
     return lines
 
 
-def _options(dialogue: Dialogue, asked: Asked) -> None:
+def _options(dialogue: Dialogue, asked: Asked, prompt: Mode) -> None:
+    """Esc returns to the prompt as it was left."""
     met = sorted(changeable(asked.met), key=lambda m: not (m.step.quiet and isinstance(m.step, Among)))
     everything = Item(
         "ask me everything", partial(dialogue.ask_everything, asked), "every step from here, with its default"
@@ -146,5 +147,5 @@ def _options(dialogue: Dialogue, asked: Asked) -> None:
     picker = Picker(
         dialogue.desk, "Change", [*(answer_item(m, partial(dialogue.change, asked)) for m in met), everything]
     )
-    picker.extra["escape"] = "", dialogue.go
+    picker.extra["escape"] = "", partial(dialogue.desk.push, prompt)
     dialogue.desk.push(picker)

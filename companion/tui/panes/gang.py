@@ -1,5 +1,6 @@
 """The gang pane: a row for each unit, and the selected one's card."""
 
+import re
 from collections.abc import Iterable
 from functools import partial
 
@@ -18,9 +19,11 @@ _ROOMY = 70
 
 
 def totals(game: Ruleset, campaign: Campaign, gang: Gang) -> list[Span]:
-    counters = [
-        Span(f"{gang.count(c.key)} {c.title}", "bad" if gang.count(c.key) < 0 else "") for c in game.gang_counters
-    ]
+    counters = []
+    for counter in game.gang_counters:
+        count = gang.count(counter.key)
+        title = re.sub(r"(?<![su])s$", "", counter.title) if count == 1 else counter.title
+        counters.append(Span(f"{count} {title}", "bad" if count < 0 else ""))
     return [Span(f"{game.rating_name} {game.rating(campaign, gang)}"), *counters]
 
 

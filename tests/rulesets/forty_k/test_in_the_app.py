@@ -85,3 +85,9 @@ async def test_a_units_menu_offers_losses_and_kills_only_in_a_battle(battle):
         await player.press("enter")
         assert "Edit by hand" in player.screen
         assert "Destroyed" not in player.screen and "Credit a kill" not in player.screen
+
+
+async def test_the_note_says_when_the_next_to_do_is_the_other_armys(nexus):
+    async with playing(nexus(setback=1).path) as player:
+        await player.press("t", "enter", "space")
+        assert "t: Roll each unit's section (Wardens)" in " ".join(player.screen.split())
