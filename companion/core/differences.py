@@ -58,7 +58,7 @@ def _holder(old: Holder, new: Holder, counters: Sequence[Tracked]) -> list[str]:
 def _unit(game: Ruleset, before: Campaign, after: Campaign, old: Unit, new: Unit) -> list[str]:
     changes = []
     if old.status != new.status:
-        changes.append(f"{_STATUS.get(new.status, new.status)}, no longer {_STATUS.get(old.status, old.status)}")
+        changes.append(f"now {_STATUS.get(new.status, new.status)} (was {_STATUS.get(old.status, old.status)})")
     if not new.alive:
         return changes
     for held in ("effects", "gear"):

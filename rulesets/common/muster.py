@@ -18,7 +18,7 @@ from rulesets.common.skirmish import Skirmish, over_the_most, rules
 
 MOST_MODELS = 60
 # The step that prices a recruit's unlisted item, since `cost` is the recruit's own.
-GEAR_COST = "gear-cost"
+ITEM_COST = "item-cost"
 
 
 def add_gang(play: Play, name: str, kind: str) -> Gang:
@@ -199,7 +199,7 @@ def recruit(play: Play) -> Procedure[None]:
         )  # fmt: skip
         gear = yield from shelf
         for ware in gear:
-            price = (yield from price_step(shelf, ware, GEAR_COST)) if CUSTOM in ware.facts else None
+            price = (yield from price_step(shelf, ware, ITEM_COST)) if CUSTOM in ware.facts else None
             yield from buy_for(play, unit, ware, price)
     if gear:
         play.say(", ".join(ware.name for ware in gear))
@@ -230,7 +230,7 @@ def another(play: Play, like: Unit) -> Procedure[None]:
 
 
 def actions(game: Skirmish) -> list[Action]:
-    steps = ("name", "type", "models", "gear", GEAR_COST, "cost", "keywords", *profile_steps(game.stats))
+    steps = ("name", "type", "models", "gear", ITEM_COST, "cost", "keywords", *profile_steps(game.stats))
     return [
         Action("recruit", f"Recruit a {game.unit_noun}", recruit, game.steps("recruit", *steps), "name", key="a"),
         on_unit("another", "Recruit another like this", another, game.steps("recruit", "name"), key="A"),

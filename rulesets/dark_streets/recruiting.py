@@ -14,7 +14,7 @@ from companion.core.steps import Choose, Option, Procedure, words
 from rulesets.common import edits
 from rulesets.common.figures import plainest
 from rulesets.common.kit import CUSTOM, price_step, unlisted
-from rulesets.common.muster import GEAR_COST, add_model, enlist, recruited_title, specify, type_step, unused_name
+from rulesets.common.muster import ITEM_COST, add_model, enlist, recruited_title, specify, type_step, unused_name
 from rulesets.common.profiles import profile_steps
 from rulesets.common.skirmish import Skirmish, is_new
 from rulesets.dark_streets import limits, shopping, wargear
@@ -105,7 +105,7 @@ def recruit(play: Play) -> Procedure[None]:
     yield from shopping.outfit(play, unit, _besides_the_first(options, kind.names("members")) if court else options)
     for item in items:
         if isinstance(item, Ware) and CUSTOM in item.facts:
-            play.give(plainest(play.now(unit).figures)[0], item.at((yield from price_step(shelf, item, GEAR_COST))))
+            play.give(plainest(play.now(unit).figures)[0], item.at((yield from price_step(shelf, item, ITEM_COST))))
     if court:
         _fill_the_court(play, unit, kind, models or 0)
     if items:
@@ -137,7 +137,7 @@ def another(play: Play, like: Unit) -> Procedure[None]:
 
 
 def actions(game: Skirmish) -> list[Action]:
-    steps = ("name", "type", "models", "carries", "gear", GEAR_COST, "cost", "keywords", *profile_steps(game.stats))
+    steps = ("name", "type", "models", "carries", "gear", ITEM_COST, "cost", "keywords", *profile_steps(game.stats))
     return [
         Action("recruit", "Recruit a unit", recruit, steps, "name", key="a", when=between_battles),
         on_unit("another", "Recruit another like this", another, ("name", "carries"), key="A", when=between_battles),

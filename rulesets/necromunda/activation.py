@@ -7,7 +7,7 @@ from companion.core.state import Gear, Unit
 from companion.core.steps import Procedure, confirm, number
 from rulesets.common.casualties import afflict
 from rulesets.common.clock import ACTIVATED
-from rulesets.common.figures import is_a
+from rulesets.common.figures import fielded, is_a
 from rulesets.necromunda.checks import passes
 from rulesets.necromunda.defence import Scene
 from rulesets.necromunda.falls import move_on
@@ -49,18 +49,10 @@ def _rave(play: Play, unit: Unit) -> Procedure[None]:
         play.say("no longer Insane")
 
 
-def note_the_proud(play: Play) -> None:
-    """The battle keeps a list, so that an activation need not look through the whole crew."""
-    if battle := play.campaign.open_battle(play.gang_id):
-        key, proud = f"proud:{play.gang_id}", tuple(unit.id for unit in play.roster if unit.effect(PRIDE))
-        if proud != battle.names(key):
-            play.edit(battle, facts={key: proud})
-
-
 def _waiting_in_pride(play: Play) -> list[str]:
     battle = play.battle
-    proud = filter(None, map(play.campaign.units.get, battle.names(f"proud:{play.gang_id}")))
-    return [u.name for u in proud if u.alive and battle.standing(u) and not battle.tally(ACTIVATED, u.id, "round")]
+    proud = [unit for unit in fielded(play.campaign, battle, play.gang_id) if unit.effect(PRIDE)]
+    return [u.name for u in proud if battle.standing(u) and not battle.tally(ACTIVATED, u.id, "round")]
 
 
 def activated(play: Play, unit: Unit) -> Procedure[None]:

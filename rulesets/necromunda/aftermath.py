@@ -12,7 +12,6 @@ from rulesets.common.figures import FLED, crew, fielded, is_a
 from rulesets.common.skirmish import Skirmish
 from rulesets.common.when import is_due
 from rulesets.necromunda import (
-    activation,
     advancement,
     captives,
     capture,
@@ -40,7 +39,6 @@ OLD_WOUND = "Old Battle Wound"
 
 def battle_begins(play: Play) -> None:
     specialists.name_the_first(play)
-    activation.note_the_proud(play)
     for unit in play.roster:
         if resting := unit.effect(CONVALESCENCE):
             play.lose(unit, resting)

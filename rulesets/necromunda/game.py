@@ -181,13 +181,12 @@ class Necromunda(Skirmish):
         return None
 
     def edited(self, play: Play, holder: Holder) -> Procedure[None]:
-        from rulesets.necromunda import activation, captives, mutations, sequence
+        from rulesets.necromunda import captives, mutations, sequence
 
         if isinstance(holder, Unit):
             yield from mutations.take_hold(play, holder)
             if play.now(holder).fate != CAPTIVE:
                 captives.unlock(play, holder)
-            activation.note_the_proud(play)
         sequence.refresh(play)
 
     def battle_begins(self, play: Play) -> Hook:

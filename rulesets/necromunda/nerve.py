@@ -47,7 +47,7 @@ def nerve(play: Play, unit: Unit) -> Procedure[None]:
     yield from _test(play, unit)
 
 
-def nerves(play: Play) -> Procedure[None]:
+def bystanders(play: Play) -> Procedure[None]:
     """All the tests that one fighter's fall calls for. Often nobody is near."""
     battle, crew = play.battle, fielded(play.campaign, play.battle, play.gang_id, dead=True)
     if not (down := by_id(unit for unit in crew if falls.fallen(battle, unit))):
@@ -101,7 +101,15 @@ def _any_unmourned(campaign: Campaign, gang: Id, unit: Unit | None) -> bool:
 def actions(game: Skirmish) -> list[Action]:
     cool, page = ("using", "friends", "modifier", "roll"), "Nerve test"
     return [
-        Action("nerves", "Nerve tests for a fall", nerves, ("of", "near", *cool), "of", when=_any_unmourned, rule=page),
+        Action(
+            "bystanders",
+            "Nerve tests for a fall",
+            bystanders,
+            ("of", "near", *cool),
+            "of",
+            when=_any_unmourned,
+            rule=page,
+        ),
         on_unit("nerve", page, nerve, cool, when=in_play, rule=page),
         on_unit("rally", "Rally test", rally, cool, when=in_play_and(lambda u: u.effect(BROKEN)), rule="Rally"),
     ]

@@ -95,5 +95,7 @@ def due(campaign: Campaign, gang: Gang) -> Iterator[Reminder]:
     for unit in crew if upright else ():
         if unmourned(battle, unit.id) and fallen(battle, unit):
             who = "Prospects" if is_a(unit, "prospect") else "friends"
-            yield _remind(f'Nerve tests for {who} within 3" of {unit.name}', "nerves", "Nerve test", gang, of=unit.id)
+            yield _remind(
+                f'Nerve tests for {who} within 3" of {unit.name}', "bystanders", "Nerve test", gang, of=unit.id
+            )
     yield from _in_the_end_phase(battle, gang, crew, standing)

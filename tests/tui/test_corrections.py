@@ -55,7 +55,7 @@ async def test_a_roll_is_corrected_by_mouse_and_one_undo_takes_it_back(battle):
     battle.do("injury Grub roll=5,4 mutate=5", "next")
     async with playing(battle.path) as player:
         await player.click("Lasting Injury for Grub", "Lasting Injury for Grub", "Correct its", "mutate")
-        await player.click(" 6 ", "accept typed", "accept")
+        await player.click(" 6 ", "accept these", "accept")
         assert player.unit("Grub")["traits"] == ["Warped Limbs"]
         await player.click("undo")
         assert player.unit("Grub")["traits"] == ["Hobbled"]

@@ -106,7 +106,7 @@ class ManyPrompt(_StepPicker):
         self.taken = [] if isinstance(step, Draw) else self.taken
         self._untouched = earlier is None
         self._just_one = step.usually_one and not self.taken
-        self.cursor = int(self._just_one)
+        self.cursor = int(self._just_one or (len(self.taken) < step.least and not isinstance(step, Draw)))
 
     def matching(self, text: str) -> list[Item]:
         if text:

@@ -148,4 +148,6 @@ class DicePrompt(Mode):
         return [*above, *self._with_pad([*asking, *clipped(notes, max(room, 1), width, ""), *chances], width)]
 
     def own_hints(self) -> list[Hint]:
-        return [("enter", "accept typed dice"), ("space", "app rolls")]
+        if self.editor.text in ("", self._known):
+            return [("space", "or Enter: the app rolls")]
+        return [("enter", "accept these dice")]

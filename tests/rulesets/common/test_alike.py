@@ -96,8 +96,8 @@ def test_a_report_lists_its_kills_and_starts_no_turn(two):
 @pytest.mark.parametrize("game", GAMES[:3], ids=lambda game: game.id)
 def test_a_recruit_may_carry_an_item_that_is_not_listed(two, game):
     line, before = f"recruit Di {game.other} anyway=yes gear=Xylophone", two.gang("Us")["rating"]
-    assert "gear-cost=" in two.refused(line)
-    two.do(f"{line} gear-cost=7", f"recruit Ed {game.other} anyway=yes")
+    assert "item-cost=" in two.refused(line)
+    two.do(f"{line} item-cost=7", f"recruit Ed {game.other} anyway=yes")
     assert "Xylophone" in two.gear("Di") and two.gang("Us")["rating"] > before
     assert two.unit("Di")["value"] == two.unit("Ed")["value"] + 7
 

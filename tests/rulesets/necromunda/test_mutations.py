@@ -139,3 +139,8 @@ def test_outside_a_chaos_gang_the_fighter_simply_leaves(house):
     played = house("set Bolt T=1", 'gain Bolt trait="dark madness"')
     assert status(played, "Bolt") == "left"
     assert len(played.gang()["units"]) == 3
+
+
+def test_pride_that_takes_hold_in_mid_battle_must_also_go_first(cult):
+    played = cult("battle", mutate("Nix", "Hungering Pride"))
+    assert "Nix should have gone first" in played.do("activate Grub")

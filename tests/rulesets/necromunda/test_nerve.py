@@ -1,8 +1,5 @@
 import pytest
 
-from companion.core.play import Play
-from companion.core.reads import BITS, watched
-from rulesets.common.clock import activate
 from tests.rulesets.necromunda.reading import traits
 
 NEAR_NIX, NEAR_TAM = (f'Nerve tests for friends within 3" of {name}' for name in ("Nix", "Tam"))
@@ -36,28 +33,20 @@ def test_a_fighter_who_recovers_and_falls_again_calls_for_more_tests(cult):
 
 def test_one_fall_is_settled_at_a_time_even_with_nobody_near(cult):
     played = cult("battle", "down Nix", "serious Tam")
-    assert "Nobody is near Nix" in played.do("nerves Nix")
+    assert "Nobody is near Nix" in played.do("bystanders Nix")
     assert played.now() == [NEAR_TAM]
-    played.do("nerves Tam near=Grub,Voss roll=1,2,6,6")
+    played.do("bystanders Tam near=Grub,Voss roll=1,2,6,6")
     assert ("Broken" in traits(played, "Grub"), "Broken" in traits(played, "Voss")) == (True, False)
     assert not played.now()
 
 
 def test_only_friends_on_the_table_are_asked_about(fight):
-    step = fight("down Nix", "down Tam").asked("nerves Nix").step
+    step = fight("down Nix", "down Tam").asked("bystanders Nix").step
     assert [option.label for _, option in step.options()] == ["Voss", "Ilse", "Grub"]
 
 
 def test_more_friends_than_are_on_the_table_is_a_slip(cult):
     assert "only 3 friends" in cult("battle", "down Nix").refused("nerve Tam friends=12 roll=1,2")
-
-
-def test_an_activation_reads_no_other_fighters_effects(fight):
-    played, read = fight("serious Nix", "down Pell", "activate Grub"), {}
-    voss = next(unit for unit in played.campaign.units.values() if unit.name == "Voss")
-    campaign = watched(played.campaign, read)
-    assert not list(activate(Play(played.session.game, campaign, 99, voss.gang), campaign.units[voss.id]))
-    assert [id for id in played.campaign.units if read.get(id, 0) & BITS["effects"]] == [voss.id]
 
 
 def test_pride_that_is_gained_in_a_battle_is_noticed(cult):
