@@ -1,13 +1,16 @@
 """Logs written by earlier releases must open to the same state. Never rewrite the files in tests/logs."""
 
 import json
+from itertools import product
 from pathlib import Path
 
 import pytest
 
+from companion.core.records import FORMAT
 from companion.exchange.snapshot import snapshot
 from companion.session import games
 from companion.session.session import Session
+from companion.store.logfile import read_header
 
 LOGS = sorted((Path(__file__).parent / "logs").glob("*.jsonl"))
 
@@ -27,5 +30,6 @@ def test_a_saved_log_opens_to_the_same_state(path):
     assert holds(snapshot(session.game, session.campaign), json.loads(path.with_suffix(".json").read_text("utf-8")))
 
 
-def test_each_game_has_one():
-    assert {Session(path).game.id for path in LOGS} == set(games.installed())
+def test_each_game_has_one_in_each_format():
+    headers = [read_header(path) for path in LOGS]
+    assert {(h.game, h.format) for h in headers} == set(product(games.installed(), range(1, FORMAT + 1)))
