@@ -81,7 +81,7 @@ class Bench:
     def starting(self, log):
         """The floor is started between the app's runs, so that both meet the same machine."""
         frames = []
-        for _ in range(self.runs):
+        for _ in range(3 * self.runs):
             self.floor()
             with self.terminal([COMPANION, "open", self.fresh(log)], " help ") as app:
                 frames.append(app.first_frame)
@@ -181,7 +181,7 @@ def striking(log, n):
             try:
                 rework.advance(hand)
             except Asked as asked:
-                rework.requests[rework.asking] = answered(rework.request(rework.asking), asked, rng)
+                rework.requests[rework.asking] = answered(rework.request(rework.asking), asked, rng, anyway=True)
         rework.entry()
         times.append((time.perf_counter() - start) * 1000)
     return {f"Strike entry {n}": median(times)}
@@ -205,6 +205,14 @@ def report(size, large, results, floors):
         print(f"| {name} | {target}{'×' * isinstance(target, float)} | {' | '.join(cells)} |", flush=True)
 
 
+def growth(small, large):
+    """How many times as much the larger campaign costs, by the worst game."""
+    names = ("First frame", "Memory", "Correct entry 1, to its preview", "Strike entry 1", "Strike entry 3", "`do`")
+    print("\n### Growth\n\n| | Times as much, at worst |\n|---|---|")
+    for name in ("Entries", *names):
+        print(f"| {name} | {max(large[game][name] / small[game][name] for game in small):.1f} |")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=randrange(10**6))
@@ -219,6 +227,7 @@ def main():
         logs = {
             game: generate(game, options.keep or bench.folder, options.sizes, options.seed) for game in options.games
         }
+        tables = []
         for size in options.sizes:
             results, floors = {}, {}
             for game in options.games:
@@ -228,6 +237,9 @@ def main():
                 results[game]["Entries"] = len(Session(log).timeline.entries)
                 floors[game] = [median(column) for column in zip(*bench.floors, strict=True)]
             report(size, size > 5000, results, floors)
+            tables.append(results)
+        if len(tables) > 1:
+            growth(tables[0], tables[-1])
 
 
 if __name__ == "__main__":
