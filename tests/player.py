@@ -11,25 +11,17 @@ from companion.core.steps import UNLISTED, Among, Answer, Choose
 TEXTS = ("0", "1", "2", "3", "5", "20", "4+", "Vex [/]", "Ælfric", "=1+1", "<b>Orm</b>", "2d6")
 
 
-def answer_at_random(step, rng, anyway=False):
-    """With `anyway`, a barred option is taken if there is no other."""
+def answer_at_random(step, rng):
     if (usual := step.usual()) and rng.random() < 0.6:
         return usual
     if not isinstance(step, Among):
         return step.parse(rng.choice(TEXTS))
-    listed = {key: option for key, option in step.options() if option.rank < UNLISTED}
-    keys = [key for key, option in listed.items() if not option.barred] or list(listed) * anyway
+    keys = [key for key, option in step.options() if not option.barred and option.rank < UNLISTED]
     if not keys:
         raise Refusal("nothing to choose")
     if isinstance(step, Choose):
         return Answer(keys=(rng.choice(keys),))
     return step.chosen(rng.sample(keys, min(len(keys), max(step.least, rng.randint(1, 3)), step.most)))
-
-
-def answered(request, asked, rng, anyway=False):
-    step, who, nth = asked.key
-    answer = replace(answer_at_random(asked.step, rng, anyway), step=step, who=who, nth=nth)
-    return replace(request, answers=[*request.answers, *(met.answer for met in asked.met), answer])
 
 
 def finish_at_random(session, request, rng):
@@ -40,7 +32,9 @@ def finish_at_random(session, request, rng):
             try:
                 return session.attempt(request, hand)
             except Asked as asked:
-                request = answered(request, asked, rng)
+                step, who, nth = asked.key
+                answer = replace(answer_at_random(asked.step, rng), step=step, who=who, nth=nth)
+                request = replace(request, answers=[*request.answers, *(met.answer for met in asked.met), answer])
     except Refusal:
         return None
     raise AssertionError(f"{request.verb} never stops asking")

@@ -26,7 +26,8 @@ _NO_BATTLE = "Its battle is not being fought."
 class Rework:
     """A correction under way. It changes nothing: `entry()` is the record that would.
 
-    `advance` raises Asked when entry `asking` needs an answer. Put one in `requests`, and call it again.
+    `advance` raises Asked when entry `asking` needs an answer. Put one in `requests`, or the entry's number
+    in `given_up` to strike it, and call it again.
     """
 
     def __init__(self, game: Ruleset, actions: Mapping[str, Action], timeline: Timeline, kind: Kind, n: int) -> None:
@@ -36,6 +37,7 @@ class Rework:
         self.start = self.place = timeline.place(n)
         self.campaign = timeline.before(self.start)
         self.requests: dict[int, Request] = {}
+        self.given_up: set[int] = set()
         self.asking = self.n if self._inserts else n
         self.changes: list[Entry] = []
         self.set_aside: list[Entry] = []
@@ -148,6 +150,9 @@ class Rework:
 
     def _follow(self, entry: Entry, gist: Entry | Gist, hand: Hand) -> bool:
         """True if it keeps its events. Both states take the gist's own, which makes them quick to compare."""
+        if entry.n in self.given_up:
+            self._change(entry, replace(entry, status="struck", why=""))
+            return False
         new = Impossible(_NO_BATTLE) if self._lost_its_battle(entry) else self._try(self.campaign, entry)
         if not (entry.status or entry.n in self.requests or self._plainly_touched(entry, new)):
             if isinstance(new, Result) and new.entry.events == entry.events:

@@ -74,7 +74,7 @@ def begin(
         save(result)
 
     dialogue = Dialogue(desk, request, seen, desk.session.timeline.next_n, finish, "all" if thorough else "most")
-    dialogue.skip = skip
+    dialogue.skip = ("leave for later", skip) if skip else None
     dialogue.go()
 
 

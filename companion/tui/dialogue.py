@@ -17,7 +17,7 @@ from companion.tui.desk import Desk
 class Dialogue:
     """Nothing is saved until `finish` is given the result, so leaving has no trace.
 
-    `preface` is shown above each prompt. `skip` passes on to the next to-do.
+    `preface` is shown above each prompt. `skip` is a way past the action, with its words for the footer.
     """
 
     def __init__(
@@ -32,7 +32,7 @@ class Dialogue:
         self.desk, self.request, self.campaign, self.n = desk, request, campaign, n
         self.finish, self.asks = finish, asks
         self.preface = ""
-        self.skip: Callable[[], None] | None = None
+        self.skip: tuple[str, Callable[[], None]] | None = None
         self._earlier: list[Request] = []
         self.withdrawn: dict[Key, Answer] = {}
         self._rolled: dict[tuple[Key, object], Answer] = {}

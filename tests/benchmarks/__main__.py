@@ -21,7 +21,6 @@ from companion.session import games
 from companion.session.session import Session
 from tests.benchmarks.campaigns import generate
 from tests.benchmarks.terminal import Terminal
-from tests.player import answered
 
 COMPANION = str(Path(sys.executable).with_name("companion"))
 FLOOR = [sys.executable, str(Path(__file__).with_name("floor.py"))]
@@ -130,7 +129,7 @@ class Bench:
         campaign, battle = session.campaign, session.campaign.open_battle(session.first_gang)
         ours, theirs = ([*filter(battle.standing, campaign.roster(gang))] for gang in battle.gangs[:2])
         for unit, foe in zip(ours, cycle([unit.name for unit in theirs] or ["typed"])):
-            app.press(f':odds attack "{unit.name}" target="{foe}" attacks=20 {ONE_FIGHTER[session.game.id]}')
+            app.type(f':odds attack "{unit.name}" target="{foe}" attacks=20 {ONE_FIGHTER[session.game.id]}')
             taken = app.press("\r")
             yield taken if "%" in app.text else None
             app.escape()
@@ -145,7 +144,7 @@ class Bench:
                 times = []
                 for _ in range(3):
                     app.escape()
-                    app.press(f":{line}")
+                    app.type(f":{line}")
                     times.append(app.press("\r", "would change"))
                 return median(times)
 
@@ -172,7 +171,7 @@ class Bench:
 
 
 def striking(log, n):
-    """Later entries may then have new questions, so this is timed with no screen."""
+    """With no screen: dice that are newly needed are rolled, and an entry that needs a new choice is struck."""
     session, times = Session(log), []
     for _ in range(3):
         start, rework, rng = time.perf_counter(), session.rework("strike", n), Random(0)
@@ -180,8 +179,8 @@ def striking(log, n):
         while rework.progress < 1:
             try:
                 rework.advance(hand)
-            except Asked as asked:
-                rework.requests[rework.asking] = answered(rework.request(rework.asking), asked, rng, anyway=True)
+            except Asked:
+                rework.given_up.add(rework.asking)
         rework.entry()
         times.append((time.perf_counter() - start) * 1000)
     return {f"Strike entry {n}": median(times)}

@@ -62,6 +62,11 @@ class Terminal:
         os.write(self.master, keys.encode())
         return self._until(start, marker)
 
+    def type(self, text):
+        """A burst of keys can go quiet before the app has taken them all."""
+        self.press(text)
+        self.settle(0.4)
+
     def escape(self):
         self.press("\x1b")
 

@@ -30,6 +30,17 @@ async def test_a_correction_asks_for_the_dice_that_a_later_entry_now_needs(battl
         assert player.unit("Spawn of Grub")["stats"]["T"] == "6"
 
 
+async def test_a_later_entry_that_cannot_be_answered_is_struck(battle):
+    battle.do("injury Grub roll=5,1 mutate=5", "injury Grub roll=5,2 mutate=5", "injury Grub roll=5,3 mutate=5")
+    battle.do("fix 10 mutate=6", "fix 11 mutate=6")
+    async with playing(battle.path) as player:
+        await player.press(":", "fix 9 mutate=6", "enter")
+        assert all(text in player.screen for text in ("Entry 11", "strike it"))
+        await player.press("ctrl+n", "enter")
+        assert player.unit("Grub")["traits"] == ["Dark Madness", "Bestial Senses"]
+        assert player.desk.session.timeline.entry(11).status == "struck"
+
+
 async def test_striking_inserting_and_looking_back_from_the_log(battle):
     battle.do("set Nix xp=3", "set Nix xp=+1")
     async with playing(battle.path, (120, 40)) as player:

@@ -109,7 +109,13 @@ def _ask(desk: Desk, rework: Rework, request: Request, preface: str, *, fresh: b
         rework.requests[rework.asking] = Request.again(result.entry)
         work(desk, rework)
 
+    def give_up() -> None:
+        rework.given_up.add(rework.asking)
+        work(desk, rework)
+
     dialogue = Dialogue(desk, request, rework.campaign, rework.asking, finish, "most" if fresh else "none")
+    if rework.asking not in (rework.n, rework.target.n):
+        dialogue.skip = "strike it", give_up
     dialogue.preface = preface
     dialogue.go()
 

@@ -45,7 +45,7 @@ def for_step(dialogue: Dialogue, asked: Asked) -> Mode:
     if dialogue.can_go_back:
         prompt.extra["shift+tab"] = "back", dialogue.back
     if dialogue.skip:
-        prompt.extra["ctrl+n"] = "leave for later", dialogue.skip
+        prompt.extra["ctrl+n"] = dialogue.skip
     return prompt
 
 
