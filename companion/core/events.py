@@ -197,7 +197,7 @@ class Clocked(_Event, frozen=True, tag="clocked"):
             ended = ("@phase", "@turn", "@own-turn", "@round")
         elif self.turn != battle.turn:
             ended = ("@phase", "@turn")
-        counters = {key: count for key, count in battle.counters.items() if not key.endswith(ended)}
+        counters = {key: count for key, count in battle.counters.items() if "@" not in key or not key.endswith(ended)}
         moved = replace(battle, round=self.round, turn=self.turn, phase=self.phase, counters=counters)
         return replace(campaign, battles=_with(campaign.battles, moved))
 

@@ -131,7 +131,12 @@ class Holder(Named, frozen=True, kw_only=True, tag_field="is"):
     @property
     def own_value(self) -> int:
         """Its cost, with its own gear and effects."""
-        return self.cost + sum(item.cost for item in self.gear) + sum(e.cost for e in self.effects)
+        value = self.cost
+        for item in self.gear:
+            value += item.cost
+        for effect in self.effects:
+            value += effect.cost
+        return value
 
 
 class Model(Holder, frozen=True, kw_only=True, tag="model"):
@@ -170,7 +175,8 @@ class Unit(Holder, frozen=True, kw_only=True, tag="unit"):
     def value(self) -> int:
         if not self.models:
             return self.own_value if self.alive else 0
-        return sum(self.own_value + model.own_value for model in self.figures)
+        models = self.figures
+        return len(models) * self.own_value + sum([model.own_value for model in models])
 
 
 Figure = Unit | Model

@@ -23,8 +23,9 @@ def expire(play: Play, battle: Battle, ended: Callable[[Span, Id], bool]) -> Non
     for unit in filter(None, map(campaign.units.get, dict.fromkeys((*campaign.present, *battle.crew)))):
         if unit.gang in battle.gangs and (not unit.fate or unit.id in battle.crew):
             held.append((unit, unit.gang))
-            if unit.models:
-                held += [(model, unit.gang) for model in unit.models if model.effects]
+            for model in unit.models:
+                if model.effects:
+                    held.append((model, unit.gang))
     for holder, gang in held:
         for effect in holder.effects:
             if effect.until and ended(effect.until, effect.fact("gang") or gang):

@@ -100,7 +100,9 @@ def _succumbing(play: Play, unit: Unit) -> list[Figure]:
 
 
 def turn_begins(play: Play, unit: Unit) -> None:
-    if any(holder.effect(SUCCUMB) for holder in with_models(unit)) and _succumbing(play, unit):
+    if [holder for holder in with_models(unit) if holder.effects and holder.effect(SUCCUMB)] and _succumbing(
+        play, unit
+    ):
         play.owe(f"{SUCCUMB}: {unit.name}", "succumb", unit, kind="offered", order=IN_BATTLE, rule=SUCCUMB)
     if unit.effect(GIFTS) and play.battle.standing(unit) and play.battle.tally("wounds", unit.id):
         play.tally("wounds", unit, -1)

@@ -69,9 +69,9 @@ class Bench:
         with self.terminal(FLOOR, "READY-MARK") as floor:
             self.floors.append((floor.first_frame, floor.memory))
 
-    def command(self, *arguments):
+    def command(self, *arguments, runs=None):
         times = []
-        for _ in range(self.runs):
+        for _ in range(runs or self.runs):
             start = time.perf_counter()
             subprocess.run([COMPANION, *arguments], env=self.env, cwd=self.folder, check=True, capture_output=True)
             times.append((time.perf_counter() - start) * 1000)
@@ -79,12 +79,14 @@ class Bench:
 
     def starting(self, log):
         """The floor is started between the app's runs, so that both meet the same machine."""
-        frames = []
+        frames, lookups, rolls = [], [], []
         for _ in range(3 * self.runs):
             self.floor()
+            lookups.append(self.command("lookup", "wound", runs=1))
+            rolls.append(self.command("roll", "2d6+1", runs=1))
             with self.terminal([COMPANION, "open", self.fresh(log)], " help ") as app:
                 frames.append(app.first_frame)
-        return {"First frame": median(frames)}
+        return {"First frame": median(frames), "`lookup`": median(lookups), "`roll`": median(rolls)}
 
     def playing(self, log):
         with self.terminal([COMPANION, "open", self.fresh(log)], "Dice log") as app:
@@ -122,6 +124,8 @@ class Bench:
         for key in "\r" * 7 + "\x1bt" + ("\r" * 4 + "\x0e") * 4:
             taken = app.press(key)
             yield taken if key != "\x1b" else None
+            if "Nothing is due" in app.text or "ends the to-do list" in app.text:
+                return
 
     def twenties(self, app, log):
         """Each unit on the table makes twenty attacks on an enemy. Those that the rules refuse are left out."""
@@ -160,8 +164,6 @@ class Bench:
         return {
             "`do`": self.command("do", played, "next"),
             "`show`": self.command("show", played),
-            "`lookup`": self.command("lookup", "wound"),
-            "`roll`": self.command("roll", "2d6+1"),
             "`odds`": self.command("odds", "20d6"),
             "`export` to HTML": self.command("export", played, str(self.folder / "gang.html"), "--force"),
             "`export` to Markdown": self.command("export", played, str(self.folder / "gang.md"), "--force"),
@@ -195,7 +197,7 @@ def cell(name, value, large, floor):
 
 
 def report(size, large, results, floors):
-    names = list(next(iter(results.values())))
+    names = sorted(next(iter(results.values())), key=lambda name: name.startswith("`"))
     print(f"\n### {size:,} entries\n\n| ms, or MiB | Target | {' | '.join(results)} |\n|{'---|' * (len(results) + 2)}")
     print(f"| The floor: first frame, memory | | {' | '.join(f'{f[0]:.0f}, {f[1]:.0f}' for f in floors.values())} |")
     for name in names:
